@@ -7,7 +7,7 @@ class Refusal(Exception):
     status = 400
 
     @property
-    def is_passing(self) -> bool:
+    def is_temporary(self) -> bool:
         """Whether the cause is a limit or a fault of ours, so that the same request will work later."""
         return self.status in (429, 503)
 

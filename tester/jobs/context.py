@@ -83,17 +83,17 @@ class Context(Struct, frozen=True):
     progress: Progress = no_progress
     excerpt: Excerpts = _no_stored_results
 
-    def side_by_side(self, read: Callable[[Key], Value], keys: Iterable[Key], what: str) -> dict[Key, Value | Refusal]:
+    def in_parallel(self, read: Callable[[Key], Value], keys: Iterable[Key], what: str) -> dict[Key, Value | Refusal]:
         """Make requests that do not depend on each other. A refusal of one key stands in for its value.
 
-        One of our own limits passes with time, so it refuses the whole job and leaves no hole in a result.
+        Our own limits are temporary, so meeting one refuses the whole job and leaves no hole in a result.
         """
 
         def attempt(key: Key) -> Value | Refusal:
             try:
                 return read(key)
             except Refusal as refusal:
-                if refusal.is_passing:
+                if refusal.is_temporary:
                     raise
                 return refusal
 

@@ -169,7 +169,7 @@ def check_resources(
     for resource in sorted(resources, key=add_ons.__contains__)[:MAX_RESOURCES]:
         by_host[resource.target.origin].append(resource)
     to_read = [origin for origin in by_host if origin not in guard.files][:MAX_RESOURCE_HOSTS]
-    answers = context.side_by_side(guard.file_of, to_read, "hosts’ robots.txt files read") | guard.files
+    answers = context.in_parallel(guard.file_of, to_read, "hosts’ robots.txt files read") | guard.files
 
     checked, blocked, unchecked, files = 0, [], [], {}
     left_out = set(resources)

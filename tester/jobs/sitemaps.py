@@ -36,7 +36,7 @@ MAX_FILES = 50
 MAX_TOTAL_BYTES = 200 * 1024 * 1024
 # Only the hosts' own slowness counts, so that waiting for a turn under our rate limits leaves nothing unread.
 MAX_ANSWER_SECONDS = 200
-SIDE_BY_SIDE = 5
+PARALLEL_REQUESTS = 5
 
 Fetch = Callable[[Target], "Exchange"]
 
@@ -80,10 +80,10 @@ def walk_sitemaps(addresses: Sequence[str], fetch: Fetch, progress: Progress, bu
     for address in addresses:
         walk.queue(address)
     requests: deque[Future[Exchange]] = deque()
-    with ThreadPoolExecutor(SIDE_BY_SIDE) as pool:
+    with ThreadPoolExecutor(PARALLEL_REQUESTS) as pool:
         while walk.waiting and not walk.limit_reached():
             progress(walk.asked, min(walk.asked + len(walk.waiting), MAX_FILES), "sitemaps read")
-            while len(requests) < min(SIDE_BY_SIDE, len(walk.waiting), MAX_FILES - walk.asked):
+            while len(requests) < min(PARALLEL_REQUESTS, len(walk.waiting), MAX_FILES - walk.asked):
                 requests.append(pool.submit(fetch, walk.waiting[len(requests)][0]))
             walk.read_next(requests.popleft())
     progress(walk.asked, walk.asked, "sitemaps read")
@@ -149,7 +149,7 @@ class _Walk:
             file = replace(file, status=exchange.status or None, is_malformed=not exchange.problem)
             sitemap = self._parse(exchange)
         except Refusal as refusal:
-            if refusal.is_passing or isinstance(refusal, TooMuchWork):
+            if refusal.is_temporary or isinstance(refusal, TooMuchWork):
                 raise
             self._files.append(replace(file, cause=str(refusal)))
             return

@@ -29,7 +29,7 @@ def show(request: HttpRequest, status: Status) -> HttpResponse:
         "choices": refusal.choices if owns_input and isinstance(refusal, Question) else [],
         "has_input": owns_input,
         "fresh_starts": [] if ticket.job.limits.keeps_input else _fresh_starts(request, status),
-        "may_pass": (owns_input and refusal.is_passing) or ticket.purpose == Purpose.REPORT,
+        "may_pass": (owns_input and refusal.is_temporary) or ticket.purpose == Purpose.REPORT,
     }
     return render(request, "progress/failed.html", context)
 

@@ -29,8 +29,8 @@ def walk(site, fetch=FETCH, progress=no_progress):
     return sitemaps.walk_sitemaps([f"{site.origin}/index.xml"], fetch, progress, Budget(30))
 
 
-def test_children_are_fetched_side_by_side_and_listed_in_order(site):
-    together, steps = threading.Barrier(sitemaps.SIDE_BY_SIDE, timeout=8), []
+def test_children_are_fetched_in_parallel_and_listed_in_order(site):
+    together, steps = threading.Barrier(sitemaps.PARALLEL_REQUESTS, timeout=8), []
 
     def fetch(target):
         if target.path in NAMES:

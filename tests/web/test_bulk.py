@@ -87,7 +87,7 @@ def test_the_column_question_keeps_the_upload(client):
     assert [row[0] for row in table(page)] == ["/private/a"]
 
 
-def test_each_origin_is_read_once_and_all_side_by_side(client, host):
+def test_each_origin_is_read_once_and_all_in_parallel(client, host):
     all_asked = threading.Barrier(20, timeout=8)
     hosts = [host({"/robots.txt": lambda link: (all_asked.wait(), link.sendall(answer(RULES)))}) for _ in range(20)]
     page = send(client, [live.origin + path for path in ("/cart", "/a") for live in hosts])

@@ -40,7 +40,7 @@ def read_sites(entries: list[Entry], context: Context, again: bool) -> list[Site
         origins = {address: left.pop(0) for address, left in untried.items()}
         unread = [origin for origin in origins.values() if origin not in answers]
         context.fetcher.note_given(unread)
-        answers |= context.side_by_side(files.read, unread, FILES_READ)
+        answers |= context.in_parallel(files.read, unread, FILES_READ)
         for address, origin in origins.items():
             tried[address].append(origin)
             if answers[origin] is not Served.NO_HOST or not untried[address]:

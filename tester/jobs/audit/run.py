@@ -26,7 +26,7 @@ from tester.jobs.audit.request import AuditRequest
 from tester.jobs.context import Context
 from tester.jobs.files import parsed
 from tester.jobs.pages import Page, RobotsGuard, check_resources, read_page
-from tester.jobs.sitemaps import SIDE_BY_SIDE, walk_sitemaps
+from tester.jobs.sitemaps import PARALLEL_REQUESTS, walk_sitemaps
 from tester.jobs.visits import visit_of
 from tester.lists.entries import MAX_LIST_BYTES
 
@@ -100,14 +100,14 @@ class _FullAudit:
         roles |= {other: Role.ALSO for other in also if other != origin}
         self._context.fetcher.note_given(roles)
         # Only this thread may parse, so the pool requests the home page and the first sitemaps ahead of need.
-        with ThreadPoolExecutor(SIDE_BY_SIDE + 1) as pool:
+        with ThreadPoolExecutor(PARALLEL_REQUESTS + 1) as pool:
             visit = pool.submit(self._visit, origin)
             own = self._read_hosts(roles)
             start = first_answering(own)
             if start.source is None:
                 raise Refusal(start.refusal)
             declared = list(dict.fromkeys(_declared_sitemaps([start, *own])))
-            early = {target: pool.submit(self._fetch_sitemap, target) for target in declared[:SIDE_BY_SIDE]}
+            early = {target: pool.submit(self._fetch_sitemap, target) for target in declared[:PARALLEL_REQUESTS]}
             self._context.progress(0, 1, "home page read")
             guard, page = visit.result() if start is own[0] else self._visit(start.origin)
             home = self._examine_home(guard, page, roles)
@@ -126,7 +126,7 @@ class _FullAudit:
 
     def _read_hosts(self, roles: dict[str, Role]) -> list[HostFile]:
         unread = [origin for origin in roles if origin not in self._files]
-        answers = self._context.side_by_side(self._guard().file_of, unread, FILES_READ) | self._files
+        answers = self._context.in_parallel(self._guard().file_of, unread, FILES_READ) | self._files
         return [_host_file(origin, role, answers[origin]) for origin, role in roles.items()]
 
     def _visit(self, origin: str) -> tuple[RobotsGuard, Page | None]:
@@ -135,7 +135,7 @@ class _FullAudit:
         try:
             return guard, read_page(Target(origin, "/"), guard, self._context)
         except Refusal as refusal:
-            if refusal.is_passing:
+            if refusal.is_temporary:
                 raise
             return guard, None
 

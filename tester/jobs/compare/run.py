@@ -90,7 +90,7 @@ def _read_sides(request: CompareRequest, context: Context) -> list[Source]:
     for side in sides:
         if isinstance(side, Source) and side.retrieval is None:
             refuse_lone_address(side.data)
-    live = context.side_by_side(
+    live = context.in_parallel(
         lambda origin: context.fetcher.robots_txt(origin, again=request.again),
         [side for side in sides if isinstance(side, str)],
         "files read",

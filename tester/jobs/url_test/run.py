@@ -147,7 +147,7 @@ def _check_origin_count(origins: list[str]) -> None:
 
 def _read_live_files(origins: list[str], again: bool, context: Context) -> dict[str, Source | Refusal]:
     _check_origin_count(origins)
-    return context.side_by_side(partial(context.fetcher.robots_txt, again=again), origins, "robots.txt files read")
+    return context.in_parallel(partial(context.fetcher.robots_txt, again=again), origins, "robots.txt files read")
 
 
 def _is_comparable(live: Source) -> bool:

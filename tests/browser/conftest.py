@@ -1,6 +1,7 @@
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.helpers import FILE
 from tests.support.programs import find_program
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
@@ -34,3 +35,20 @@ def open_page(browser, site):
     for context in contexts:
         context.close()
     assert complaints == []
+
+
+@pytest.fixture
+def live(host):
+    return host(FILE)
+
+
+@pytest.fixture
+def open_editor(open_page, live):
+    def opened(**options):
+        page = open_page("/editor/", **options)
+        page.get_by_label("Your site").fill(live.origin)
+        page.get_by_role("button", name="Open the editor").click()
+        expect(page.locator("#robots_txt")).to_have_value(FILE)
+        return page
+
+    return opened

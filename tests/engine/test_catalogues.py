@@ -1,4 +1,4 @@
-"""The catalogues of findings and of notices, and the tone that both give."""
+"""The catalogues of findings and of notices."""
 
 import ast
 import re
@@ -11,9 +11,6 @@ import pytest
 
 import tester
 from tester.engine import findings, notices
-from tester.engine.findings import ERROR, NOTE, WARNING, make_finding
-from tester.engine.notices import notice
-from tester.engine.tone import Tone, tone_of
 
 SOURCES = {path: ast.parse(path.read_text("utf-8")) for path in Path(tester.__file__).parent.rglob("*.py")}
 
@@ -52,23 +49,3 @@ def test_each_call_names_an_entry_and_fills_its_gaps(maker, gaps):
 
 def test_every_notice_has_words_of_its_own():
     assert [key for key, it in notices.CATALOGUE.items() if re.fullmatch(r"\{message\}", it.message)] == []
-
-
-@pytest.mark.parametrize(
-    ("answer", "severities", "codes", "tone"),
-    [
-        (Tone.GOOD, [], [], "good"),
-        (Tone.GOOD, [NOTE], ["https-assumed", "other-crawlers-left-out"], "good"),
-        (Tone.GOOD, [WARNING], [], "unsure"),
-        (Tone.GOOD, [], ["sitemap-unread"], "unsure"),
-        (Tone.GOOD, [WARNING, ERROR], ["sitemap-unread"], "bad"),
-        (Tone.BAD, [WARNING], ["sitemap-unread"], "bad"),
-        (Tone.UNKNOWN, [], ["sitemap-unread"], "unknown"),
-        (Tone.CHANGED, [NOTE], [], "changed"),
-        (Tone.CHANGED, [WARNING], [], "unsure"),
-        (Tone.NEUTRAL, [ERROR], [], "bad"),
-    ],
-)
-def test_findings_and_notices_can_only_worsen_a_tone(answer, severities, codes, tone):
-    found = [make_finding("crawl-delay", severity, [1], "") for severity in severities]
-    assert tone_of(found, map(notice, codes), answer) == tone

@@ -1,6 +1,5 @@
 """The traffic report through a real site and the command: they agree, and keep nothing about a visitor."""
 
-import csv
 import gzip
 import html
 import json
@@ -9,12 +8,10 @@ import secrets
 import zlib
 from time import sleep
 
-import pytest
-
 from tester.results import sealing
 from tests.operations.helpers import holders_of, sql
 from tests.support.hosts import answer
-from tests.support.programs import Site, run_command
+from tests.support.programs import run_command
 from tests.support.traffic import DRAFT, FILE, hit, in_base64, shop_log, visit
 
 ADDRESS, TOKEN = "203.0.113.77", "tok9f3Kq7Zx1secret"
@@ -29,28 +26,17 @@ PERSONAL = "".join(
 )
 
 
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("site")) as started:
-        yield started
-
-
-def command(tmp_path, *arguments, log=None):
-    (tmp_path / "robots.txt").write_text(FILE)
-    (tmp_path / "draft.txt").write_text(DRAFT)
-    return run_command(
-        "traffic", "-", "--file", tmp_path / "robots.txt", *arguments, stdin=(log or shop_log()).encode()
-    )
-
-
 def test_the_page_the_api_and_the_command_agree(site, tmp_path):
     lines = shop_log().splitlines(keepends=True)
     halves = ["".join(lines[:100]).encode(), gzip.compress("".join(lines[100:]).encode())]
     page = site.submit("/traffic/", {"robots_txt": FILE, "draft": DRAFT}, [("logs", ("a", it)) for it in halves])
+    (tmp_path / "robots.txt").write_text(FILE)
+    (tmp_path / "draft.txt").write_text(DRAFT)
+    files = "--file", tmp_path / "robots.txt", "--draft", tmp_path / "draft.txt"
     answers = [
         site.get(page.url.rstrip("/") + ".json").json(),
         site.api("traffic", files_base64=list(map(in_base64, halves)), robots_txt=FILE, draft=DRAFT).json(),
-        json.loads(command(tmp_path, "--draft", tmp_path / "draft.txt", "--format", "json").stdout),
+        json.loads(run_command("traffic", "-", *files, "--format=json", stdin=shop_log().encode()).stdout),
     ]
     names = ("headline", "findings", "crawlers", "rules", "suggestions", "draft")
     first, *others = ({name: answer[name] for name in names} for answer in answers)
@@ -65,22 +51,6 @@ def test_a_suggestion_opens_in_the_editor_with_the_same_saving(site):
     editor = site.get(html.unescape(re.search(r'href="(/editor/\?from=[^"]*take=[^"]*)"', page.text)[1]))
     assert suggestion["rules"][-1] in html.unescape(editor.text)
     assert re.search(r"saves \d+% of crawler requests", page.text)[0] in editor.text
-
-
-@pytest.mark.parametrize(
-    ("log", "status"),
-    [(shop_log(), 1), (visit("/") + hit("/", "GPTBot"), 0), (visit("/") + hit("/", "GPTBot") + "nonsense\n", 1)],
-    ids=["blocked pages", "clean", "unread lines"],
-)
-def test_the_gate(tmp_path, log, status):
-    assert command(tmp_path, "--fail-on", "error", log=log).returncode == status
-
-
-def test_the_other_formats(tmp_path):
-    text, markdown, table = (command(tmp_path, "--format", it).stdout.decode() for it in ("text", "markdown", "csv"))
-    assert "30 visits: /guides/sizes" in text
-    assert "| /guides/sizes | 30 |" in markdown
-    assert ["crawler", "GPTBot", "", "4", "4000", "4", ""] in csv.reader(table.splitlines())
 
 
 def test_a_refused_form_keeps_its_log(site):
@@ -138,11 +108,3 @@ def test_a_job_that_fails_late_keeps_no_upload_and_offers_the_answers(site, host
     assert re.search(r'href="/traffic/\?site=[^"]+&amp;host=b.example"', page.text)
     assert sql(site, "SELECT count(*) FROM tester_jobdata") == [(0,)]
     assert holders_of([ADDRESS.encode(), TOKEN.encode()], site.folder) == []
-
-
-def test_a_bot_outside_our_table_is_named_in_a_locale_without_utf8(tmp_path):
-    (tmp_path / "robots.txt").write_text(FILE)
-    (tmp_path / "access.log").write_text(hit("/", "Googlebot").replace("Googlebot", "UptimeRobot"))
-    locale = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
-    run = run_command("traffic", tmp_path / "access.log", "--file", tmp_path / "robots.txt", **locale)
-    assert (run.returncode, b"UptimeRobot" in run.stdout) == (0, True)

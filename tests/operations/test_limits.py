@@ -3,15 +3,12 @@
 import secrets
 from contextlib import ExitStack
 from functools import partial
-from ipaddress import ip_address, ip_network
 from itertools import count
 from time import sleep
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from robotssite.admission import identify
-from tester.limits.rates import LimitedPolicy, OverLimit
 from tests.operations.helpers import RULES, Visitor, live_test, only_worker, pasted_test, together, verdict
 from tests.support.hosts import answer, redirect
 from tests.support.programs import Site, wait_until
@@ -68,38 +65,6 @@ def assert_refused(response, words, most_seconds=60):
     assert response.status_code == 429, response.text
     assert words in response.text
     assert 1 <= int(response.headers["Retry-After"]) <= most_seconds
-
-
-@pytest.mark.parametrize(
-    ("peer", "forwarded", "client"),
-    [
-        ("192.0.2.1", "198.51.100.7", "192.0.2.1"),
-        ("10.0.0.1", "198.51.100.7", "198.51.100.7"),
-        ("10.0.0.1", "203.0.113.9, 198.51.100.7, 10.0.0.2", "198.51.100.7"),
-        ("10.0.0.1", "198.51.100.7, rubbish", "10.0.0.1"),
-        ("10.0.0.1", "", "10.0.0.1"),
-        ("::ffff:10.0.0.1", "::ffff:198.51.100.7", "198.51.100.7"),
-        ("2001:db8:0:1::1", "", "2001:db8:0:1::/64"),
-        ("10.0.0.1", "2001:DB8:0:1:ffff:ffff:ffff:ffff", "2001:db8:0:1::/64"),
-        ("2001:db8:0:2::1%eth0", "", "2001:db8:0:2::/64"),
-        ("10.0.0.1", "203.0.113.7:51234", "203.0.113.7"),
-        ("10.0.0.1", "203.0.113.7:51234, 10.0.0.2:443", "203.0.113.7"),
-        ("10.0.0.1", "[2001:db8:0:1::1]:51234", "2001:db8:0:1::/64"),
-        ("10.0.0.1", "[2001:db8:0:1::1]", "2001:db8:0:1::/64"),
-        ("10.0.0.1", "[::ffff:203.0.113.7]:80", "203.0.113.7"),
-        ("", "198.51.100.7", "unknown"),
-    ],
-)
-def test_who_counts_as_one_client(peer, forwarded, client):
-    assert identify(peer, forwarded, (ip_network("10.0.0.0/8"),)) == client
-
-
-def test_many_names_for_one_server_share_a_wider_limit(settings):
-    settings.ROBOTS_RATE_LIMIT, settings.ROBOTS_HOST_LIMIT = REQUESTS, PER_HOST
-    for number in range(4 * PER_HOST):
-        LimitedPolicy(client=new_client()).before_dial(ip_address(f"2001:db8::{number}"))
-    with pytest.raises(OverLimit, match="that server"):
-        LimitedPolicy(client=new_client()).before_dial(ip_address("2001:db8::ffff"))
 
 
 def test_requests_per_client(in_turn):

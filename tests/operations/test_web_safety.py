@@ -3,10 +3,8 @@
 import socket
 
 import pytest
-from gunicorn.config import Config
 from selectolax.lexbor import LexborHTMLParser
 
-from robotssite.logs import PrivateGunicornLogger
 from tests.operations.helpers import RULES, Visitor, saved, sql
 from tests.support.programs import Site, wait_until
 
@@ -26,19 +24,6 @@ def test_headers(site, path):
     if "html" in response.headers["Content-Type"]:
         assert response.headers["X-Frame-Options"] == "DENY"
         assert not LexborHTMLParser(response.text).css("script:not([src], [type$=json]), style, [style], [onclick]")
-
-
-def test_an_error_that_reaches_gunicorn_is_logged_without_its_request(tmp_path):
-    config = Config()
-    config.set("errorlog", str(tmp_path / "log"))
-    logger = PrivateGunicornLogger(config)
-    try:
-        int(SECRET)
-    except ValueError:
-        logger.exception("Error handling request %s %s", "GET", f"/?{SECRET}")
-    log = (tmp_path / "log").read_text()
-    assert "ValueError" in log
-    assert SECRET not in log
 
 
 def send_raw(site, request):

@@ -218,3 +218,26 @@ def test_a_blocking_line_of_the_draft_is_not_laid_at_the_live_site(client, host)
         "line 2 of the draft",
         f"line 3 of {other}",
     ]
+
+
+def test_a_lone_sitemap_address_in_the_bulk_list_gives_no_false_all_clear(client):
+    page = client.post("/bulk/", {"urls": "https://a.test/post-sitemap.xml\n", "robots_txt": RULES, "draft_only": "on"})
+    assert "looks like a sitemap’s address" in text(page, "#urls-error")
+
+
+def test_a_rerun_tests_what_had_no_file_before(client, host):
+    one, two = host(RULES).origin, host(RULES).origin
+    urls = [one + "/a", two + "/" + "long" * 100, "12"]
+    first = send(client, urls, site=one, robots_txt=RULES, draft_only="on")
+    assert len(table(first, "skipped")) == 2
+    again = send(client, list_of=link_of(first).split("/")[-2], site=one, robots_txt=RULES)
+    assert (len(table(again)), [row[1] for row in table(again, "skipped")]) == (2, ["12"])
+
+
+def test_unread_and_empty_sitemaps_are_named_at_the_top_and_have_a_row_each(client, host):
+    child = host({"/ok.xml": answer(sitemap([host(RULES).origin + "/a"])), "/empty.xml": answer(sitemap([]))}).origin
+    names = [f"{child}/{name}.xml" for name in ("gone", "lost", "empty")]
+    index = host({"/index.xml": answer(sitemap_index([child + "/ok.xml", *names]))}).origin
+    result = send(client, sitemap=index + "/index.xml")
+    assert all(name in text(result, ".verdict") for name in names)
+    assert [row.split(",")[0] for row in downloaded(client, result) if ",not-tested," in row] == names

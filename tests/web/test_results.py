@@ -2,6 +2,7 @@
 
 import gzip
 
+import pytest
 from django.test import Client
 from msgspec.structs import replace
 
@@ -77,3 +78,9 @@ def test_a_compressed_page_is_the_same_page_for_each_visitor(client):
         assert compressed["Content-Encoding"] == "gzip"
         assert gzip.decompress(compressed.content) == visitor.get(link).content
         assert visitor.get(link).text.count(visitor.cookies["csrftoken"].value) >= 2
+
+
+@pytest.mark.parametrize("action", ["again/", "delete/", "resume/", "compare/live/", "compare/original/"])
+def test_opening_the_address_of_a_button_gives_a_page(client, action):
+    page = client.get(make(client) + action)
+    assert (page.status_code, page["Allow"], text(page, ".status")) == (405, "POST", "Error 405")

@@ -18,11 +18,6 @@ def run(client, url, crawler="Googlebot", **fields):
     return response["Location"], client.get(response["Location"])
 
 
-def test_a_lone_sitemap_address_in_the_bulk_list_gives_no_false_all_clear(client):
-    page = client.post("/bulk/", {"urls": "https://a.test/post-sitemap.xml\n", "robots_txt": FILE, "draft_only": "on"})
-    assert "looks like a sitemap’s address" in text(page, "#urls-error")
-
-
 def test_neither_a_get_nor_a_given_file_causes_a_request(client, host):
     server = host(FILE)
     form = dom(client.get("/", {"url": server.origin, "crawler": "My Bot"}))
@@ -152,13 +147,6 @@ def test_an_address_pasted_as_the_file_is_refused(client):
     assert (page.status_code, bool(dom(page).css("#robots_txt-error"))) == (400, True)
 
 
-@pytest.mark.parametrize("action", ["again/", "delete/", "resume/", "compare/live/", "compare/original/"])
-def test_opening_the_address_of_a_button_gives_a_page(client, action):
-    link, _ = run(client, "/a", robots_txt=FILE)
-    page = client.get(link + action)
-    assert (page.status_code, page["Allow"], text(page, ".status")) == (405, "POST", "Error 405")
-
-
 def test_a_repeated_sitemap_is_offered_once(client):
     _, page = run(client, "/a", robots_txt="Sitemap: https://a.test/map.xml\n" * 3 + "Sitemap: /map.xml")
     assert [len(dom(page).css(f".sitemaps {tag}")) for tag in ("li", "button")] == [2, 1]
@@ -168,3 +156,10 @@ def test_a_file_without_a_url_is_kept_and_a_path_is_asked_for(client):
     page = client.post("/", {"url": " ", "robots_txt": FILE})
     assert "a path" in text(page, "#url-error")
     assert text(page, "#robots_txt") == " ".join(FILE.split())
+
+
+def test_a_single_line_is_shown_and_not_announced(client):
+    file = "User-agent: *\n" + "".join(f"Disallow: /{letter}\n" for letter in "abcdefg")
+    result = client.post("/", {"url": "/e", "robots_txt": file}, follow=True)
+    assert "Disallow: /a" in text(result, ".excerpt")
+    assert "Not shown" not in text(result, ".excerpt")

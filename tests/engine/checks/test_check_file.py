@@ -3,9 +3,9 @@ import pytest
 from tester.engine.budget import Budget
 from tester.engine.checks import check_file
 from tester.engine.findings.file import CODES
+from tests.engine.checks.helpers import STAR, codes_of
 from tests.engine.helpers import decide, robots
 
-STAR = "User-agent: * | "
 # A file, and the only finding that it draws: code, severity, lines.
 FIRING = {
     "persian-joiner": (STAR + "Disallow: /می\u200cخواهم", "unescaped-character", "warning", [2]),
@@ -202,3 +202,8 @@ def test_merged_faults_name_each_distinct_mistake_and_account_for_each_line():
 def test_a_delay_outside_the_range_of_bing_is_named_where_bing_reads_it(agent, seconds, is_outside):
     [finding] = check_file(robots(f"User-agent: {agent} | Crawl-delay: {seconds}"))
     assert ("Bing" in finding.message) == is_outside
+
+
+@pytest.mark.parametrize("ornament", ["=======", "<<<<<<<<<<<<", ">>>>>>> Shop <<<<<<<"])
+def test_an_ornament_is_no_git_conflict(ornament):
+    assert "merge-conflict" not in codes_of(f"{ornament} | {STAR}Disallow: /a")

@@ -315,3 +315,10 @@ def test_a_rule_that_cloudflare_cancels_is_kept_and_the_advice_is_about_cloudfla
     assert finding.fix.startswith("Keep your line")
     assert offers(source) == []
     assert decide(robots(source + "*").data, "/a", "Googlebot").verdict == "blocked"
+
+
+@pytest.mark.parametrize("rule", ["/café", "/caf%c3%a9"])
+def test_the_safe_repair_of_an_escape_brings_yandex_to_agree(rule):
+    made = proposal("repair:safe", f"User-agent: * | Disallow: {rule} # why")
+    assert (made.safe, made.data) == (True, b"User-agent: *\nDisallow: /caf%C3%A9 # why")
+    assert "other-readings" in caveats(made)

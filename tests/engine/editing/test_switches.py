@@ -1,8 +1,17 @@
 import pytest
 
 from tester.engine.crawlers.crawler import Purpose
+from tester.engine.crawlers.names import crawlers_for
 from tester.engine.editing.switch import Switch
-from tests.engine.editing.helpers import caveats, edited, proposal, refusal, robots
+from tests.engine.editing.helpers import (
+    CDN,
+    caveats,
+    edited,
+    one_line,
+    proposal,
+    refusal,
+    robots,
+)
 from tests.engine.helpers import decide
 
 SITE = "User-agent: * | Disallow: /admin/"
@@ -88,8 +97,79 @@ def test_a_name_that_keeps_bingbot_from_a_block_is_not_removed():
     assert verdicts(allowed, "/", "bingbot", "AhrefsBot") == ["allowed"] * 2
 
 
-@pytest.mark.parametrize("rule", ["/café", "/caf%c3%a9"])
-def test_the_safe_repair_of_an_escape_brings_yandex_to_agree(rule):
-    made = proposal("repair:safe", f"User-agent: * | Disallow: {rule} # why")
-    assert (made.safe, made.data) == (True, b"User-agent: *\nDisallow: /caf%C3%A9 # why")
-    assert "other-readings" in caveats(made)
+def test_blocks_from_before_the_switch_stay_and_are_named():
+    made = proposal("allow:ai-training", edited("block:ai-training", f"{SITE} | User-agent: GPTBot | Disallow: /"))
+    assert "own-blocks-kept" in caveats(made)
+    again = proposal("allow:ai-training", made.data)
+    assert (one_line(again.data), caveats(again)) == (SITE, {"own-blocks-removed"})
+
+
+def test_what_the_owner_changes_during_a_block_is_kept():
+    blocked = edited("block:search", SITE + " | ").replace(b"Disallow: /admin/", b"Disallow: /admin/\nDisallow: /new/")
+    assert decide(blocked, "/new/", "Google-InspectionTool").verdict == "blocked"
+    assert one_line(edited("allow:search", blocked)) == SITE + " | Disallow: /new/"
+    with_name = blocked.replace(b"User-agent: bingbot", b"User-agent: bingbot\nUser-agent: bad")
+    allowed = edited("allow:search", with_name)
+    assert [decide(allowed, "/", name).verdict for name in ("bingbot", "bad")] == ["allowed", "blocked"]
+    assert b"#" not in allowed
+
+
+@pytest.mark.parametrize(
+    ("source", "crawler"),
+    [
+        pytest.param(b"User-agent: *\nDisalow: /admin/\n\nUser-agent: GPTBot\nAllow: /", "YandexBot", id="a slip"),
+        pytest.param(b"\xef\xbbUser-agent: *\nUser-agent: CCBot\nDisallow: /admin/", "Googlebot", id="a damaged mark"),
+    ],
+)
+def test_a_line_that_readers_take_differently_shuts_no_one_else_out(source, crawler):
+    blocked = edited("block:ai-training", source)
+    after = [decide(blocked, "/", name) for name in (crawler, "GPTBot", "CCBot")]
+    assert [(it.verdict, it.strict_verdict) for it in after] == [("allowed",) * 2, *[("blocked",) * 2] * 2]
+
+
+def test_allowing_closes_nothing_to_a_crawler_with_rules_of_its_own():
+    star = "User-agent: * | Disallow: /admin/ | Disallow: /shop/cart | User-agent: Googlebot | "
+    made = proposal("allow:search", star + "Disallow: /shop/")
+    assert one_line(made.data).startswith(star + "Disallow: /shop/cart |  | User-agent: Google-InspectionTool")
+
+
+def test_allowing_training_does_not_say_yes_beside_a_line_that_says_no():
+    source = CDN.replace("Allow: /", "Content-Signal: ai-train=no | Allow: /") + SITE
+    made = proposal("allow:ai-training", source + " | User-agent: __usage_ai-training | Disallow: /")
+    assert one_line(made.data) == source
+    assert "training-still-refused" in caveats(made)
+
+
+def test_allowing_takes_names_out_and_keeps_comments_and_sitemaps():
+    source = f"{SITE} |  | # bots | User-agent: GPTBot | User-agent: bad | Disallow: / |  | User-agent: CCBot | "
+    made = proposal("allow:ai-training", source + "Disallow: / |  | Sitemap: https://a.test/s")
+    assert one_line(made.data) == f"{SITE} |  | # bots | User-agent: bad | Disallow: / |  | Sitemap: https://a.test/s"
+
+
+@pytest.mark.parametrize(
+    ("key", "source", "code"),
+    [
+        pytest.param("allow:search", "User-agent: * | Disallow: /", "star-blocks-site", id="* is shut"),
+        pytest.param("allow:search", SITE, "already-so", id="allowed"),
+        pytest.param("block:search", "User agent: * | Disallow: /a", "out-of-scope", id="a slip"),
+        pytest.param("block:ads", "<!doctype html>", "not-a-rules-file", id="web page"),
+        pytest.param("block:ads", SITE + " | #" + "x" * 512_000, "too-large", id="past the limit"),
+    ],
+)
+def test_why_a_switch_does_nothing(key, source, code):
+    assert refusal(key, source) == code
+
+
+def test_on_a_closed_site_only_the_shared_name_is_added_and_explained():
+    made = proposal("block:ai-training", "User-agent: * | Disallow: /")
+    assert one_line(made.data) == (
+        "User-agent: * | Disallow: / |  | # BEGIN blocked purpose: ai-training | User-agent: __usage_ai-training | "
+        "Disallow: / | # END blocked purpose: ai-training"
+    )
+    assert caveats(made) == {"shared-name", "blocked-by-star"}
+
+
+def test_a_follower_that_is_named_to_keep_its_rules_shows_no_change():
+    made = proposal("block:search", f"{SITE} | User-agent: Googlebot | Disallow: /x")
+    changed = {name for change in made.changes.changes for name in change.crawlers}
+    assert changed == {crawler.token for crawler in crawlers_for(Purpose.SEARCH)}

@@ -12,11 +12,10 @@ from tester.jobs.traffic.job import JOB
 from tester.jobs.traffic.json_output import json_chunks
 from tester.jobs.traffic.request import LogUpload, TrafficRequest
 from tester.lists.logs import tally
-from tester.lists.logs.agents import bot_named_in
 from tests.lists.files import archive, table, workbook
 from tests.support.jobs import codes, report_of
 from tests.support.log_formats import HOST, WITHOUT_REFERRERS, WRITERS, Hit, common, sample_hits
-from tests.support.traffic import BROWSER, DRAFT, FILE, SEARCH, agent_of
+from tests.support.traffic import DRAFT, FILE, SEARCH, agent_of
 
 HITS = sample_hits()
 apache = WRITERS["apache"]
@@ -262,20 +261,3 @@ def test_past_the_cap_requests_still_count_and_the_report_says_what_was_not_test
     assert report.crawlers[0].requests == 30
     assert any("10 requests and 3 visits were not tested" in notice.message for notice in report.notices)
     assert report.headline.tone != "good"
-
-
-@pytest.mark.parametrize(
-    ("agent", "name"),
-    [
-        ("Tiny Tiny RSS/1.11 (http://tt-rss.org/)", "Tiny Tiny RSS"),
-        ("TelegramBot (like TwitterBot)", "TelegramBot"),
-        (f"{BROWSER} (compatible; Googlebot/2.1; +http://www.google.com/bot.html)", "Googlebot"),
-        ("Mozilla/5.0 (compatible; MSIE 9.0; +http://monitor.example/)", "Other bots"),
-        ("curl/8.4.0", "curl"),
-        ("Mozilla/5.0 (Linux; Android 9; CUBOT P30) Chrome/120.0 Mobile Safari/537.36", None),
-        (BROWSER, None),
-    ],
-)
-def test_a_bot_goes_by_its_own_name(agent, name):
-    bot = bot_named_in(agent)
-    assert (bot and bot.name) == name

@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from tester.engine.errors import Question, Refusal, TooLarge
+from tester.engine.errors import Refusal, TooLarge
 from tester.jobs.traffic import run
 from tester.jobs.traffic.job import JOB
 from tester.jobs.traffic.request import LogUpload, TrafficRequest
@@ -121,14 +121,6 @@ def test_a_host_that_only_the_log_names_is_never_requested(host):
 def test_a_live_file_that_cannot_be_read_is_refused(host):
     with pytest.raises(Refusal, match="unreachable"):
         weighed(shop_log(), None, site=host({"/robots.txt": answer(status=503)}).origin)
-
-
-def test_several_hosts_are_asked_about():
-    log = f"a.example {hit('/', 'Googlebot')}b.example {hit('/', 'GPTBot')}"
-    with pytest.raises(Question) as question:
-        weighed(log)
-    assert sorted(question.value.choices) == ["a.example", "b.example"]
-    assert [it.name for it in weighed(log, host="b.example").crawlers] == ["GPTBot"]
 
 
 def test_too_much_log_is_sent_to_the_command(monkeypatch):

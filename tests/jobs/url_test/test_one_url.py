@@ -233,11 +233,6 @@ def test_a_git_conflict_is_named_and_not_green():
     assert found.headline.tone == "unsure"
 
 
-@pytest.mark.parametrize("ornament", ["=======", "<<<<<<<<<<<<", ">>>>>>> Shop <<<<<<<"])
-def test_an_ornament_is_no_conflict(ornament):
-    assert "merge-conflict" not in codes(report("/c", file=f"{ornament}\n{FILE}").files[0].findings)
-
-
 def test_a_429_does_not_say_that_the_standard_blocks(host):
     found = report(host({"/robots.txt": answer("", 429)}).origin + "/a")
     assert [it.code for it in found.notices if "standard" in it.message] == ["status-429-rule"]

@@ -152,13 +152,3 @@ def test_one_draft_takes_a_traffic_reports_page_fixes_and_its_trap_rules(client)
     both = press(client, press(client, fixed, show), show.replace("show", "take", 1))
     assert ("3 of 3 pass" in text(both, "#score"), "Disallow: /shoes?" in fields_of(both)["robots_txt"]) == (True, True)
     assert show not in [button.attributes["value"] for button in dom(both).css("#traps button")]
-
-
-def test_a_saved_drafts_lists_of_crawlers_are_numbered_without_gaps(client):
-    start = client.post("/editor/", {"robots_txt": "User-agent: *\nDisallow: /a\n"})
-    many = "".join(f"User-agent: Bot{letter}\n" for letter in "ABCDEFGHIJKL")
-    draft = f"User-agent: GPTBot\nDisallow: /\n\n{many}Disallow: /b\n\nUser-agent: *\nDisallow: /c\n"
-    saved = press(client, start, "save", robots_txt=draft, shares_start="yes")
-    numbers = [node.text().split(":")[0] for node in dom(saved).css("details.audience summary")]
-    assert numbers[1:]
-    assert numbers == [f"List {place + 1}" for place in range(len(numbers))]

@@ -5,10 +5,11 @@ from functools import lru_cache
 
 from tester.engine.budget import Budget
 from tester.engine.crawlers.crawler import Crawler
+from tester.engine.crawlers.table import CRAWLERS
 from tester.engine.findings import Finding
 from tester.engine.matching.patterns import Verdict
 from tester.engine.matching.robots import RobotsFile
-from tester.engine.matching.verdict import Decision, decide_grid, undecided
+from tester.engine.matching.verdict import Decision, Panel, decide_grid, undecided
 from tester.engine.platforms.defaults import excuse_defaults
 from tester.engine.platforms.guess import Guess
 from tester.engine.platforms.recognition import platform_of, recognise
@@ -22,6 +23,7 @@ class _Parsed:
     def __init__(self, data: bytes) -> None:
         self.robots = RobotsFile(data)
         self.checked: tuple[str, list[Finding]] | None = None
+        self.panel: Panel | None = None
 
 
 _small_files = lru_cache(maxsize=32)(_Parsed)
@@ -67,6 +69,13 @@ def findings_of(data: bytes, origin: str, budget: Budget) -> list[Finding]:
     if all(finding.code != "check-incomplete" for finding in findings):
         file.checked = origin, findings
     return findings
+
+
+def decide_for_every_crawler(data: bytes, path: str, budget: Budget) -> tuple[Decision, ...]:
+    """Return a decision for each of `CRAWLERS`."""
+    file = _parsed(data)
+    file.panel = file.panel or Panel(file.robots, CRAWLERS, budget)
+    return tuple([decision for [decision] in file.panel.decide_all([path], budget)])
 
 
 def guess_from(source: Source) -> Guess:

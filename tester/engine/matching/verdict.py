@@ -115,6 +115,8 @@ class Judge:
     def _column(self, winners: Winners) -> list[Decision]:
         by_reader = {reader: winners.under(*reader) for reader in set(self._readers)}
         columns = [by_reader[reader] for reader in self._readers]
+        if len(columns[0]) == 1:
+            return [self._describe(*[rule for [rule] in columns])]
         # A rank stands for its rule, and is far quicker to look up.
         ranks = [[rule.rank for rule in column] for column in {id(column): column for column in columns}.values()]
         keys: Sequence[object] = ranks[0] if len(ranks) == 1 else list(zip(*ranks, strict=True))
@@ -161,25 +163,37 @@ def _in_file_order(rules: RuleSet) -> RuleSet:
     return RuleSet((replace(rule, rank=after_last - rule.line) for rule in rules.rules), rules.default)
 
 
+class Panel:
+    """The judges of several crawlers on one file. Crawlers that fare alike share one."""
+
+    def __init__(self, robots: RobotsFile, crawlers: Iterable[Crawler], budget: Budget) -> None:
+        named: dict[Reading, set[str]] = {}
+        shared: dict[object, Judge] = {}
+        self._judges = []
+        for crawler in crawlers:
+            reading = crawler.reading_used
+            if (names := named.get(reading)) is None:
+                names = named[reading] = _names_with_groups(robots, reading)
+            chain = [name for name, lower_name in crawler.lookup_names if lower_name in names]
+            key = (reading, crawler.states_preference, crawler.may_take_first_match, *chain)
+            if (judge := shared.get(key)) is None:
+                budget.check()
+                judge = shared[key] = Judge(robots, crawler)
+            self._judges.append(judge)
+
+    def decide_all(self, paths: Sequence[str], budget: Budget) -> list[list[Decision]]:
+        winners, columns = Winners(paths, budget), {}
+        for judge in dict.fromkeys(self._judges):
+            budget.check()
+            columns[judge] = judge._column(winners)
+        return [columns[judge] for judge in self._judges]
+
+
 def decide_grid(
     robots: RobotsFile, crawlers: Iterable[Crawler], paths: Sequence[str], budget: Budget
 ) -> list[list[Decision]]:
     """Return one column of decisions for each crawler. Crawlers that fare alike share one list."""
-    winners = Winners(paths, budget)
-    named: dict[Reading, set[str]] = {}
-    shared: dict[object, list[Decision]] = {}
-    columns = []
-    for crawler in crawlers:
-        reading = crawler.reading_used
-        if (names := named.get(reading)) is None:
-            names = named[reading] = _names_with_groups(robots, reading)
-        chain = [name for name, lower_name in crawler.lookup_names if lower_name in names]
-        key = (reading, crawler.states_preference, crawler.may_take_first_match, *chain)
-        if (column := shared.get(key)) is None:
-            budget.check()
-            column = shared[key] = Judge(robots, crawler)._column(winners)
-        columns.append(column)
-    return columns
+    return Panel(robots, crawlers, budget).decide_all(paths, budget)
 
 
 def _names_with_groups(robots: RobotsFile, reading: Reading) -> set[str]:

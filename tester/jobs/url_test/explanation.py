@@ -1,6 +1,7 @@
 """The full account of one URL for one crawler. It is worked out afresh, with today's crawler table and checks."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -13,11 +14,12 @@ from tester.engine.errors import TooMuchWork
 from tester.engine.matching import explanation as engine
 from tester.engine.matching.patterns import Rule, Verdict, locate
 from tester.engine.matching.robots import RobotsFile
-from tester.engine.matching.verdict import Decision, decide_grid
+from tester.engine.matching.verdict import Decision
 from tester.engine.notices import Notice, notice
 from tester.engine.preferences.stated import stated_preferences
 from tester.engine.readings import YANDEX
 from tester.engine.urls import ROBOTS_PATH
+from tester.jobs.files import decide_for_every_crawler
 from tester.jobs.verdicts import decision_notices
 
 OTHER_CRAWLERS_SECONDS = 4.0
@@ -91,7 +93,7 @@ class ShownExplanation(Struct, frozen=True, kw_only=True):
     preferences: list[ShownPreference]
     """What the file states about the use of this URL. These lines block nothing."""
     crawl_delay: str
-    other_crawlers: list[OtherCrawler]
+    other_crawlers: tuple[OtherCrawler, ...]
 
 
 def explain(
@@ -185,13 +187,18 @@ def _crawl_delay(crawler: Crawler) -> str:
     return f"{claim} {crawler.crawl_delay_note}".strip()
 
 
-def _other_crawlers(robots: RobotsFile, path: str, budget: Budget) -> list[OtherCrawler]:
+def _other_crawlers(robots: RobotsFile, path: str, budget: Budget) -> tuple[OtherCrawler, ...]:
     """The verdict stands without these, so a file too intricate for them still gets its report."""
     try:
-        columns = decide_grid(robots, CRAWLERS, [path], budget)
+        return _crawler_rows(decide_for_every_crawler(robots.data, path, budget))
     except TooMuchWork:
-        return []
-    return [
+        return ()
+
+
+@lru_cache(maxsize=32)
+def _crawler_rows(decisions: tuple[Decision, ...]) -> tuple[OtherCrawler, ...]:
+    """Most URLs of a file fare alike, so their reports share these."""
+    return tuple(
         OtherCrawler(
             other.token,
             other.purpose,
@@ -201,5 +208,5 @@ def _other_crawlers(robots: RobotsFile, path: str, budget: Budget) -> list[Other
             found.line,
             _REMARKS[other.token],
         )
-        for other, [found] in zip(CRAWLERS, columns, strict=True)
-    ]
+        for other, found in zip(CRAWLERS, decisions, strict=True)
+    )

@@ -148,7 +148,7 @@ def test_a_later_crawler_table_keeps_the_given_verdict_and_says_that_today_diffe
 def test_the_verdict_stands_when_the_other_crawlers_take_too_long(monkeypatch):
     monkeypatch.setattr(explanation, "OTHER_CRAWLERS_SECONDS", 0)
     found = report("/drafts/", file=FILE)
-    assert (found.headline.tone, found.explanation.other_crawlers) == ("bad", [])
+    assert (found.headline.tone, found.explanation.other_crawlers) == ("bad", ())
     assert "other-crawlers-left-out" in codes(found.notices)
 
 

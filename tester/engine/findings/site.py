@@ -138,6 +138,14 @@ KINDS = (
         Fixer.HOST,
     ),
     FindingKind(
+        "home-page-unreadable:holding",
+        _HOME,
+        "A holding page stands in for the home page",
+        "Search engines may list it in place of your real home page, which we could not check.",
+        "Run the audit again when the site is open. During maintenance, have the server answer with status 503.",
+        Fixer.DEVELOPER,
+    ),
+    FindingKind(
         "home-page-unreadable:cookie",
         _HOME,
         "The home page redirects for ever without a cookie",

@@ -65,7 +65,7 @@ OUT_OF_SCOPE = (
 def checks_of(exam: Examination) -> Iterator[Check]:
     yield _files_check(exam)
     if exam.site.home:
-        yield _home_check(exam.site.home)
+        yield _home_check(exam.site.home, exam.is_home_stripped)
     if sitemaps := exam.site.sitemaps:
         yield _sitemaps_check(sitemaps, how_served(exam.main.source))
         if exam.listed.count or exam.listed.invalid:
@@ -90,10 +90,18 @@ def _files_check(exam: Examination) -> Check:
     return Check("robots-txt", "robots.txt", _extent(len(read), bool(gaps)), " ".join(done + gaps))
 
 
-def _home_check(home: HomePage) -> Check:
+def _home_check(home: HomePage, is_stripped: bool) -> Check:
     topic, title = "home-page", "Home page"
     if home.problem:
         return Check(topic, title, Extent.NONE, f"{home.url} was not read: {home.problem}.")
+    if home.holding_because:
+        return Check(topic, title, Extent.NONE, f"{home.url} is a holding page, so we did not see the real one.")
+    if is_stripped:
+        message = (
+            f"{home.url} has lost most of what it showed in the earlier run, so it may be a holding page. If it is "
+            "your new home page, start a new audit."
+        )
+        return Check(topic, title, Extent.PART, message)
     if home.resources is None:
         return Check(topic, title, Extent.NOTHING_THERE, f"{home.url} is not a web page, so it names no resources.")
     notices = list(resource_notices(home.resources))

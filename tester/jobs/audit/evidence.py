@@ -77,6 +77,13 @@ class HostFile(Struct, frozen=True):
     """Its file was read and dropped, since the files of its list were too large together."""
 
 
+class Outline(Struct, frozen=True):
+    """How much of its site a home page shows."""
+
+    links: int
+    resources: int
+
+
 class HomePage(Struct, frozen=True, kw_only=True):
     url: str
     """Where the redirects ended."""
@@ -93,6 +100,8 @@ class HomePage(Struct, frozen=True, kw_only=True):
     """The URLs on the site's own hosts that it links to. They are judged, and never requested."""
     cookies: list[str] = []
     """Those that endless redirects set."""
+    holding_because: str = ""
+    """Why it seems to be a holding or maintenance page, as a clause."""
 
     @property
     def signals(self) -> Signals | None:
@@ -101,6 +110,13 @@ class HomePage(Struct, frozen=True, kw_only=True):
     @property
     def is_whole(self) -> bool:
         return self.signals is None or self.signals.whole_page_read
+
+    @property
+    def outline(self) -> Outline | None:
+        """None unless the site's own page was read."""
+        if self.problem or self.holding_because or (self.signals and self.signals.looks_missing_because):
+            return None
+        return Outline(len(self.links), self.resources.checked if self.resources else 0)
 
     @property
     def route(self) -> list[str]:
@@ -150,6 +166,8 @@ class Memory(Struct, frozen=True, kw_only=True):
     """What neither it nor a run before it could read."""
     pages: list[str] = []
     """The sitemaps' URLs, or an even sample of them."""
+    home: Outline | None = None
+    """Of the last home page that was taken for the site's own."""
 
 
 class KnownSite(Struct, frozen=True, kw_only=True):

@@ -15,10 +15,10 @@ from tester.engine.phrases import counted
 from tester.engine.urls import normalise
 from tester.jobs.audit.blocked_urls import BlockedUrl, PageKind, blocked_pages, needed_resources
 from tester.jobs.audit.differences import compare_hosts, hosts_differ, without_copied_faults
-from tester.jobs.audit.evidence import HostFile, KnownFile, Role, Served, Site
+from tester.jobs.audit.evidence import HostFile, KnownFile, KnownSite, Role, Served, Site
 from tester.jobs.audit.file_problems import file_problems, serving_problem
 from tester.jobs.audit.file_risks import file_risks
-from tester.jobs.audit.home_problems import HOME, home_blocked, home_problems
+from tester.jobs.audit.home_problems import HOME, home_blocked, home_problems, is_stripped
 from tester.jobs.audit.hosts import how_served, main_host, own_hosts, rules_of
 from tester.jobs.audit.listed_urls import listed_urls
 from tester.jobs.audit.problems import gravity
@@ -36,8 +36,10 @@ _NOTICE_OF = {"html-body": "file-is-web-page", "not-utf8": "file-not-readable", 
 class Examination:
     """The problems of one site, and what was left unread. The site must have an address, and so at least one host."""
 
-    def __init__(self, site: Site, budget: Budget) -> None:
+    def __init__(self, site: Site, budget: Budget, earlier: KnownSite | None = None) -> None:
         self.site, self._budget = site, budget
+        outline = earlier.memory.home if earlier else None
+        self.is_home_stripped = bool(site.home and outline and is_stripped(site.home, outline))
         self.main, self.own = main_host(site), own_hosts(site)
         self.main_first = sorted(self.own, key=lambda host: host is not self.main)
         self.hosts = {host.origin: host for host in site.hosts}
@@ -99,18 +101,28 @@ class Examination:
     @cached_property
     def _unread(self) -> set[str]:
         # A host that has stopped answering, or serves an error text, may be back tomorrow with the same file.
-        unread = {host.origin for host in self.site.hosts if not how_served(host.source).is_sound}
+        unread = self.hosts.keys() - self.sound_origins
         unread |= {origin for origin, found in self.differences.items() if not found.changes.complete}
         if (sitemaps := self.site.sitemaps) and not has_none(sitemaps):
             unread |= {file.url for file in sitemaps.files if not file.is_read}
-        if (home := self.site.home) and (
-            home.problem or not home.is_whole or (home.signals and home.signals.looks_missing_because)
-        ):
+        if (home := self.site.home) and (home.problem or not home.is_whole or self.is_down):
             unread.add(HOME)
-        if home and home.fault:
-            # A broken server may answer 404 for everything, which does not show that the file was removed.
-            unread |= {host.origin for host in self.own if how_served(host.source) is Served.NO_FILE}
         return unread
+
+    @property
+    def is_down(self) -> bool:
+        """Whether something else seems to answer for the site, such as an error or a holding page."""
+        if not (home := self.site.home):
+            return False
+        was_held_back = home.problem and not (home.fault or home.is_empty)
+        return self.is_home_stripped or not (home.outline or was_held_back)
+
+    @cached_property
+    def sound_origins(self) -> set[str]:
+        """Those that showed the owner's file, or that there is none. A site that is down may answer 404 to anything."""
+        down = {host.origin for host in self.own} if self.is_down else set()
+        states = {host.origin: how_served(host.source) for host in self.site.hosts}
+        return {it for it, state in states.items() if state is Served.FILE or (state.is_sound and it not in down)}
 
     def is_absent(self, host: HostFile) -> bool:
         """Tell whether it is one of the addresses that a site need not have."""

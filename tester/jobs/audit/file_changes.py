@@ -18,7 +18,7 @@ from tester.jobs.audit.differences import SEARCH_SECONDS, find_difference
 from tester.jobs.audit.evidence import HostFile, KnownFile, KnownSite, Served
 from tester.jobs.audit.examination import Examination
 from tester.jobs.audit.hosts import how_served, rules_of
-from tester.jobs.audit.memory import last_read_files, sitemap_pages, sound_origins
+from tester.jobs.audit.memory import last_read_files, sitemap_pages
 from tester.jobs.files import parsed
 
 _ENGINES = frozenset(crawler.token for crawler in MAJOR_SEARCH)
@@ -74,7 +74,7 @@ def file_changes(exam: Examination, earlier: KnownSite, real_urls: Iterable[str]
             old = last_read[host.origin].content if host.origin in last_read else None
             alike.setdefault((states[host.origin], old, how_served(host.source), rules_of(host)), []).append(host)
     pages = [*sitemap_pages(exam), *earlier.memory.pages, *(exam.site.affected_urls or ())]
-    known, sound, changes = [*pages, *real_urls], sound_origins(exam), []
+    known, sound, changes = [*pages, *real_urls], exam.sound_origins, []
     for hosts in alike.values():
         origins, data = [host.origin for host in hosts], rules_of(hosts[0])
         was, now, before = states[origins[0]], how_served(hosts[0].source), last_read.get(origins[0])

@@ -16,7 +16,7 @@ from tester.jobs.audit.examination import Examination
 from tester.jobs.audit.file_changes import FileChange, file_changes
 from tester.jobs.audit.home_problems import HOME
 from tester.jobs.audit.hosts import engines_shut_out, rules_of
-from tester.jobs.audit.memory import last_read_files, rests_on_sitemaps, sound_origins, was_hidden
+from tester.jobs.audit.memory import last_read_files, rests_on_sitemaps, was_hidden
 from tester.jobs.files import parsed
 
 # The file check finds these from a line alone, and the audit finds the same line from the URLs that it blocks.
@@ -133,7 +133,7 @@ class _Runs:
         self.problems = [*earlier.problems, *earlier.memory.problems]
         self._old_files = {origin: file.content for origin, file in last_read_files(earlier).items()}
         self._files = {host.origin: rules for host in exam.site.hosts if (rules := rules_of(host)) is not None}
-        self._sound_files = {origin: self._files[origin] for origin in sound_origins(exam)}
+        self._sound_files = {origin: self._files[origin] for origin in exam.sound_origins}
         self._old_faults, self._faults = _gravest(self.problems), _gravest(exam.problems)
         self._old_urls, self._urls = _gravest_by_url(self.problems), _gravest_by_url(exam.problems)
         self._reported = {url for it in exam.problems if is_block(it) and it.is_problem for url in it.urls}

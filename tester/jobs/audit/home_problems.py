@@ -12,7 +12,7 @@ from tester.engine.pages.indexability import Visit, check_page
 from tester.engine.phrases import counted, listed, quoted
 from tester.engine.urls import host_of, normalise
 from tester.jobs.audit.editor_tests import format_tests
-from tester.jobs.audit.evidence import HomePage, HostFile, Role
+from tester.jobs.audit.evidence import HomePage, HostFile, Outline, Role
 from tester.jobs.audit.file_problems import is_editable
 from tester.jobs.audit.hosts import MAY_SPARE_CRAWLERS, engines_kept_from, has_answered, last_origin, short_name
 from tester.jobs.audit.problems import fingerprint
@@ -23,6 +23,8 @@ HOME = "home-page"
 
 # `home_blocked` gives the first for bingbot too, and the other is a gap in what was checked.
 _SAID_ELSEWHERE = ("redirect-blocked", "refresh-redirect")
+_FEW_LINKS = 10
+_SHRINKAGE = 3
 
 
 def home_problems(home: HomePage, hosts: Mapping[str, HostFile]) -> Iterator[Finding]:
@@ -32,6 +34,9 @@ def home_problems(home: HomePage, hosts: Mapping[str, HostFile]) -> Iterator[Fin
     elif home.fault or home.is_empty:
         key = "home-page-unreadable:firewall" if home.fault in MAY_SPARE_CRAWLERS else "home-page-unreadable"
         yield _about_home(make_finding(key, WARNING, (), f"When we asked for {home.url}, {home.problem}."), home)
+    elif home.holding_because:
+        message = f"{home.url} answers as if all were well, but {home.holding_because}."
+        yield _about_home(make_finding("home-page-unreadable:holding", WARNING, (), message), home)
     if (host := hosts.get(normalise(home.url).origin)) and host.role is Role.OTHER:
         message = f"The home page redirects to {home.url}, which to a crawler is another site."
         moved = make_finding("home-page-moved", NOTE, (), message, host=short_name(host.origin))
@@ -43,6 +48,18 @@ def home_problems(home: HomePage, hosts: Mapping[str, HostFile]) -> Iterator[Fin
         yield replace(_about_home(_reworded(finding), home, normalise(finding.urls[0]).origin), urls=finding.urls)
     if add_ons := [resource for resource in resources.blocked if resource.is_add_on]:
         yield _add_ons(add_ons)
+
+
+def is_stripped(home: HomePage, earlier: Outline) -> bool:
+    """Tell whether the page has lost so much that it may be a holding page, whatever it says.
+
+    A page that scripts build has hardly any links, so its resources are counted instead.
+    """
+    if not (today := home.outline) or today.links > _FEW_LINKS:
+        return False
+    if earlier.links >= _SHRINKAGE:
+        return today.links * _SHRINKAGE < earlier.links
+    return today.links < _SHRINKAGE <= earlier.resources and today.resources * _SHRINKAGE < earlier.resources
 
 
 def home_blocked(home: HomePage, hosts: Mapping[str, HostFile], shut: Collection[str | None]) -> Finding | None:

@@ -6,7 +6,6 @@ from tester.engine.findings import Finding
 from tester.jobs.audit.evidence import KnownFile, KnownSite, Memory, Served
 from tester.jobs.audit.examination import Examination
 from tester.jobs.audit.home_problems import HOME
-from tester.jobs.audit.hosts import how_served
 
 MAX_PAGES_KEPT = 2_000
 
@@ -40,14 +39,6 @@ def was_hidden(problem: Finding, earlier: KnownSite) -> bool:
     return not set(spots).isdisjoint(problem.rests_on) or (_SITEMAPS in spots and rests_on_sitemaps(problem))
 
 
-def sound_origins(exam: Examination) -> set[str]:
-    """Return those that showed the owner's file, or that there is none. A broken server may answer 404 to anything."""
-    home = exam.site.home
-    broken = {host.origin for host in exam.own} if home and home.fault else set()
-    states = {host.origin: how_served(host.source) for host in exam.site.hosts}
-    return {it for it, state in states.items() if state is Served.FILE or (state.is_sound and it not in broken)}
-
-
 def last_read_files(earlier: KnownSite) -> dict[str, KnownFile]:
     return {file.origin: file for file in (*earlier.files, *earlier.memory.files) if file.state.shows_rules}
 
@@ -61,12 +52,15 @@ def remember(exam: Examination, earlier: KnownSite | None, unsettled: list[Findi
     files, pages = exam.known_files(), sitemap_pages(exam)
     spots = blind_spots(exam.problems, files, is_full=exam.site.sitemaps is not None)
     pages = pages[:: len(pages) // (MAX_PAGES_KEPT + 1) + 1]
+    # With nothing left to check again, a stripped page is taken for the site's new one.
+    outline = exam.site.home.outline if exam.site.home and not (exam.is_home_stripped and unsettled) else None
     if earlier is None:
-        return Memory(never_read=spots, pages=pages)
-    unsound, before = {file.origin for file in files} - sound_origins(exam), earlier.memory.never_read
+        return Memory(never_read=spots, pages=pages, home=outline)
+    unsound, before = {file.origin for file in files} - exam.sound_origins, earlier.memory.never_read
     return Memory(
         problems=unsettled,
         files=[file for origin, file in last_read_files(earlier).items() if origin in unsound and file.state.is_sound],
         never_read=[spot for spot in spots if spot in before or (_SITEMAPS in before and spot.count("/") > 2)],
         pages=pages or earlier.memory.pages,
+        home=outline or earlier.memory.home,
     )

@@ -161,10 +161,10 @@ def baseline_of(audit: Audit, budget: Budget) -> Baseline:
     """Today's checks judge the earlier evidence, so that a release of ours is not taken for a change of the site."""
     sites = []
     for site in _one_at_a_time(audit.sites):
-        exam = Examination(site, budget) if site.hosts else None
+        earlier, memory = _earlier(site, audit), Memory()
+        exam = Examination(site, budget, earlier) if site.hosts else None
         problems = exam.problems if exam else [not_an_address(site.address)]
         files = exam.known_files() if exam else []
-        earlier, memory = _earlier(site, audit), Memory()
         if exam:
             memory = remember(exam, earlier, compare_problems(exam, earlier, budget).unsettled if earlier else [])
         sites.append(KnownSite(site=site.address, problems=problems, files=files, memory=memory))
@@ -197,7 +197,7 @@ def _site_report(site: Site, audit: Audit, budget: Budget) -> SiteReport:
     since = Since(was_audited=earlier is not None) if audit.baseline else None
     if not site.hosts:
         return SiteReport(site=site.address, problems=[not_an_address(site.address)], since=since)
-    exam = Examination(site, budget)
+    exam = Examination(site, budget, earlier)
     since = compare_runs(exam, earlier, budget) if earlier else since
     report = SiteReport(
         site=site.address,

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from tester.engine.crawlers.names import GOOGLEBOT, MAJOR_SEARCH
 from tester.engine.errors import Refusal
+from tester.engine.pages.holding import why_holding
 from tester.engine.pages.links import find_links
 from tester.engine.platforms.recognition import header_signs, page_signs
 from tester.engine.syntax.parser import as_text, is_html
@@ -158,6 +159,7 @@ class _FullAudit:
             visit=visit,
             resources=replace(resources, files={}) if resources else None,
             links=find_links(page.document, own_origins, self._context.budget) if page.document else [],
+            holding_because=why_holding(page.document) if page.document else "",
         )
 
     def _read_sitemaps(

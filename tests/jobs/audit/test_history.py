@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tester.engine.budget import Budget
 from tester.engine.errors import Refusal
 from tester.jobs.audit.csv_output import blocked_url_chunks, csv_chunks
+from tester.jobs.audit.history import Trend
 from tester.jobs.audit.job import JOB
 from tester.jobs.audit.json_output import read_baseline
 from tester.jobs.audit.request import AuditRequest
@@ -326,3 +327,63 @@ def test_a_new_link_to_a_page_that_was_blocked_before_is_no_change(run_twice):
 def test_a_new_note_is_counted_as_a_note_and_is_not_worse(run_twice):
     since = run_twice(RULES, TAG_LINK | {"/robots.txt": answer(RULES + "Disallow: /tag/\n")})
     assert (since.summary, since.trend) == ("1 new note and a changed robots.txt", "changed")
+
+
+NOINDEX = '<meta name="robots" content="noindex">'
+MENU = "".join(f'<a href="/products/{number}">Product</a>' for number in range(12))
+HOLDING_PAGES = {
+    "by its title": page(f"<title>Down for maintenance | Shop</title><nav>{MENU}</nav>"),
+    "by its text": page(f"<title>Shop</title><nav>{MENU}</nav><h1>Shop</h1><p>We’ll be back soon! Thank you.</p>"),
+    "in unknown words": page('<title>Shop</title><h1>Palaamme pian</h1><a href="/login">Kirjaudu</a>'),
+    "in plain text": answer("Palaamme pian"),
+}
+
+
+@pytest.mark.parametrize("holding", HOLDING_PAGES.values(), ids=HOLDING_PAGES)
+@pytest.mark.parametrize("links", [MENU, ""], ids=["with links", "built by scripts"])
+def test_a_holding_page_fixes_nothing_until_the_real_one_is_back(web, run_again, holding, links):
+    real = HOME.replace("</body>", links + "</body>")
+    faulty = real.replace("</head>", f'{NOINDEX}<link rel="canonical" href="http://localhost/"></head>')
+    shop = open_shop(web, routes={"/": page(faulty)})
+    problems = codes(run_again().sites[0].faults)
+    assert problems == ["home-page-noindex", "canonical-elsewhere"]
+    shop.routes["/"] = holding
+    for report in (run_again(), run_again()):
+        since = report.sites[0].since
+        assert (since.fixed, codes(since.not_rechecked), report.headline.tone) == ([], problems, "unsure")
+    shop.routes["/"] = page(real)
+    report = run_again()
+    assert (set(codes(report.sites[0].since.fixed)) >= set(problems), report.headline.tone) == (True, "good")
+
+
+@pytest.mark.parametrize("holding", HOLDING_PAGES.values(), ids=HOLDING_PAGES)
+def test_a_holding_site_without_robots_txt_fixes_no_rule(run_twice, holding):
+    since = run_twice(FAULTY, {"/": holding, "/robots.txt": answer(status=404)})
+    assert (since.fixed, since.trend is Trend.BETTER) == ([], False)
+
+
+def test_the_launch_of_a_site_fixes_the_noindex_of_its_holding_page(web, run_again):
+    shop = open_shop(web, routes={"/": page(f"<title>Coming soon</title>{NOINDEX}")})
+    run_again()
+    shop.routes["/"] = page()
+    assert codes(run_again().sites[0].since.fixed) == ["home-page-noindex", "home-page-unreadable"]
+
+
+def test_a_sound_site_s_smaller_home_page_is_doubted_only_once(web, run_again):
+    shop = open_shop(web)
+    run_again()
+    shop.routes["/"] = page("<title>Shop</title><h1>Kettles</h1>")
+    assert [run_again().headline.tone, run_again().headline.tone] == ["unsure", "good"]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<title>Maintenance | Acme Lifts</title><h1>Maintenance</h1><p>We service lifts.</p>",
+        "<title>Shop</title><h1>Coming soon: our winter range</h1>",
+        f"<title>Cinema</title><h1>Coming soon</h1><p>{'A film about kettles. ' * 40}</p>",
+    ],
+)
+def test_a_real_page_with_a_holding_page_s_words_is_green(web, run_again, html):
+    open_shop(web, routes={"/": page(html)})
+    assert run_again().headline.tone == "good"

@@ -35,7 +35,7 @@ class MarkedListing:
         self._tags = {}
         for finding in reversed(report.files[0].findings):
             tag = f'<a class="tag {finding.severity}" href="#{finding.key}" tabindex="-1">{escape(finding.title)}</a>'
-            self._tags.update(dict.fromkeys(finding.lines, tag))
+            self._tags.update(dict.fromkeys(self._listing.lines.keys() & finding.lines, tag))
         self._marks = {match.line: '<span class="tag">matches</span>' for match in self._explanation.matches}
         self._deciding = self._explanation.matches[0] if self._explanation.path_parts else None
         if self._deciding:

@@ -91,13 +91,13 @@ def check_file(robots: RobotsFile, origin: str = "", budget: Budget | None = Non
     if findings := list(encoding.html_body(subject)):
         if not robots.google.groups:
             return findings
-        subject.explained.update(record.line for record in subject.unusual_records(Field.OTHER, Field.UNREADABLE))
+        subject.explain(record.line for record in subject.unusual_records(Field.OTHER, Field.UNREADABLE))
     try:
         for check in _EXPLAINING + _OTHERS:
             found = list(check(subject))
             findings += found
-            if check in _EXPLAINING:
-                subject.explained.update(line for finding in found for line in finding.lines)
+            if found and check in _EXPLAINING:
+                subject.explain(line for finding in found for line in finding.lines)
     except TooMuchWork:
         findings.append(make_finding("check-incomplete", WARNING, [], "The file is too intricate to check in full."))
     return sorted(findings, key=_by_consequence)

@@ -92,7 +92,7 @@ def _try_rules(subject: Subject, audience: _Audience, waiting: set[int], losses:
     subject.budget.check()
     if not (tried := [rule for group in audience.groups for rule in group.rules if rule.line in waiting]):
         return []
-    rules, unusual = audience.view.merged(audience.groups), subject.unusual_lines
+    rules, unusual = audience.view.merged(audience.groups), subject.unusual_rule_lines
     winners = rules.decide_all([ANYTHING.join(rule.pieces) for rule in tried], subject.budget)
     deciding = []
     for rule, winner in zip(tried, winners, strict=True):

@@ -89,6 +89,8 @@ def byte_order_mark(subject: Subject) -> Iterator[Finding]:
 
 
 def not_utf8(subject: Subject) -> Iterator[Finding]:
+    if subject.robots.parsed.data.isascii():
+        return iter(())
     records = [record for record in subject.unusual_records() if not _is_utf8(record.name + b" " + record.value)]
     severity = ERROR if any(record.field in RULE_FIELDS for record in records) else NOTE
     faults = (

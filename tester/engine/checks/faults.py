@@ -1,6 +1,7 @@
 """Merges the faults of single lines into findings, so that a file with 300 such lines gets one finding."""
 
 from collections.abc import Hashable, Iterable, Iterator
+from itertools import groupby
 from operator import attrgetter
 
 from msgspec import Struct
@@ -9,6 +10,7 @@ from tester.engine.findings import Detail, Finding, Severity, make_finding
 from tester.engine.phrases import counted
 
 _MAX_MISTAKES_NAMED = 5
+_line = attrgetter("line")
 
 
 class LineFault(Struct, frozen=True, gc=False):
@@ -28,13 +30,13 @@ def shared_fault(lines: Iterable[int], severity: Severity, message: str, example
 def merge_faults(code: str, faults: Iterable[LineFault]) -> Iterator[Finding]:
     """Yield one finding for each severity."""
     by_severity: dict[Severity, list[LineFault]] = {}
-    for fault in sorted(faults, key=attrgetter("line")):
+    for fault in sorted(faults, key=_line):
         by_severity.setdefault(fault.severity, []).append(fault)
     for severity, merged in by_severity.items():
         yield make_finding(
             code,
             severity,
-            lines=list(dict.fromkeys(fault.line for fault in merged)),
+            lines=_lines_of(merged),
             message=_summary(merged),
             example=merged[0].example,
             details=[Detail(fault.line, fault.message) for fault in merged] if len(merged) > 1 else (),
@@ -47,8 +49,13 @@ def _summary(faults: list[LineFault]) -> str:
         first_of_each.setdefault(fault.mistake, fault)
     named = list(first_of_each.values())[:_MAX_MISTAKES_NAMED]
     messages = dict.fromkeys(fault.message for fault in named)
-    others = {fault.line for fault in faults if fault.mistake not in messages} - {fault.line for fault in named}
-    return " ".join(messages) + more_lines_phrase(len(others))
+    others = _lines_of(fault for fault in faults if fault.mistake not in messages)
+    return " ".join(messages) + more_lines_phrase(len(others) - len(set(_lines_of(named)).intersection(others)))
+
+
+def _lines_of(faults: Iterable[LineFault]) -> list[int]:
+    """Return each line once. The faults are in order, so that needs no table of all the lines."""
+    return [line for line, _ in groupby(faults, _line)]
 
 
 def more_lines_phrase(count: int) -> str:

@@ -120,20 +120,21 @@ def unsupported_field(subject: Subject) -> Iterator[Finding]:
 
 
 def unknown_field(subject: Subject) -> Iterator[Finding]:
-    faults = []
-    for record in subject.unusual_records(Field.OTHER, Field.UNREADABLE):
-        subject.budget.check()
-        name, has_colon = name_as_meant(subject.written(record), record)
-        meant = likely_field(name)
-        if meant and (has_colon or meant.lower() != as_text(name).lower()):
-            advice = f"Did you mean {meant}{'' if has_colon else ', with a colon after it'}?"
-            faults.append(LineFault(record.line, ERROR, f"{quoted(name)} is not a field. {advice}", name.lower()))
-        elif not meant and _is_rule_in_shape(record) and re.search(rb"(?i)^di|l+ow", name):
-            faults.append(LineFault(record.line, ERROR, f"{quoted(name)} is neither Allow nor Disallow.", name.lower()))
-        elif record.has_colon and re.fullmatch(_FIELD_NAME, record.name) and not _is_bare_url(record):
-            message = f"{quoted(name)} is not a field that we know any crawler to read."
-            faults.append(LineFault(record.line, WARNING, message, name.lower()))
-    return merge_faults("unknown-field", faults)
+    return merge_faults("unknown-field", subject.faults_of_unknown_lines(_field_fault))
+
+
+def _field_fault(line: bytes, record: Record) -> LineFault | None:
+    name, has_colon = name_as_meant(line, record)
+    meant = likely_field(name)
+    if meant and (has_colon or meant.lower() != as_text(name).lower()):
+        advice = f"Did you mean {meant}{'' if has_colon else ', with a colon after it'}?"
+        return LineFault(record.line, ERROR, f"{quoted(name)} is not a field. {advice}", name.lower())
+    if not meant and _is_rule_in_shape(record) and re.search(rb"(?i)^di|l+ow", name):
+        return LineFault(record.line, ERROR, f"{quoted(name)} is neither Allow nor Disallow.", name.lower())
+    if record.has_colon and re.fullmatch(_FIELD_NAME, record.name) and not _is_bare_url(record):
+        message = f"{quoted(name)} is not a field that we know any crawler to read."
+        return LineFault(record.line, WARNING, message, name.lower())
+    return None
 
 
 def name_as_meant(line: bytes, record: Record) -> tuple[bytes, bool]:
@@ -163,21 +164,20 @@ def _is_bare_url(record: Record) -> bool:
 
 
 def unreadable_line(subject: Subject) -> Iterator[Finding]:
-    faults = []
-    for record in subject.unusual_records(Field.UNREADABLE, Field.OTHER):
-        text = subject.written(record).strip()
-        if _is_bare_url(record):
-            message = f"{quoted(text)} is a URL alone. A sitemap needs “Sitemap:” before it."
-            faults.append(LineFault(record.line, ERROR, message, "URL"))
-        elif text.startswith(b"<!--") and text.endswith(b"-->"):
-            message = f"{quoted(text)} is an HTML comment, which crawlers skip. Here a comment starts with #."
-            faults.append(LineFault(record.line, NOTE, message, "HTML comment"))
-        elif re.match(_MEANT_AS_RECORD, text[:500]):
-            message = f"{quoted(text)} looks meant as a record, but crawlers cannot read it."
-            faults.append(LineFault(record.line, ERROR, message))
-        else:
-            faults.append(LineFault(record.line, NOTE, f"{quoted(text)} is neither a record nor a comment."))
-    return merge_faults("unreadable-line", faults)
+    return merge_faults("unreadable-line", subject.faults_of_unknown_lines(_line_fault))
+
+
+def _line_fault(line: bytes, record: Record) -> LineFault:
+    text = line.strip()
+    if _is_bare_url(record):
+        message = f"{quoted(text)} is a URL alone. A sitemap needs “Sitemap:” before it."
+        return LineFault(record.line, ERROR, message, "URL")
+    if text.startswith(b"<!--") and text.endswith(b"-->"):
+        message = f"{quoted(text)} is an HTML comment, which crawlers skip. Here a comment starts with #."
+        return LineFault(record.line, NOTE, message, "HTML comment")
+    if re.match(_MEANT_AS_RECORD, text[:500]):
+        return LineFault(record.line, ERROR, f"{quoted(text)} looks meant as a record, but crawlers cannot read it.")
+    return LineFault(record.line, NOTE, f"{quoted(text)} is neither a record nor a comment.")
 
 
 def rule_in_html_comment(subject: Subject) -> Iterator[Finding]:

@@ -49,7 +49,7 @@ _CONFLICT_MARKER = re.compile(rb"(?:<{7}|>{7}|\|{7})(?= [^<>]*$|$)|={7}\s*$")
 
 
 def template_left_in(subject: Subject) -> Iterator[Finding]:
-    records = subject.unusual_records()
+    records = subject.unusual_records() if _TEMPLATE_SIGN.search(subject.robots.parsed.data) else []
     faults = {fault.line: fault for fault in _template_tags(subject, records)}
     # Crawlers skip front matter, so alone it only shows that the file missed its build step.
     severity = ERROR if faults else WARNING
@@ -111,7 +111,9 @@ def route_placeholder(subject: Subject) -> Iterator[Finding]:
 
 
 def merge_conflict(subject: Subject) -> Iterator[Finding]:
-    records = subject.unusual_records(Field.UNREADABLE, Field.OTHER)
+    if b"<" not in subject.robots.data and b">" not in subject.robots.data:
+        return
+    records = subject.unusual_records(Field.OTHER, Field.UNREADABLE)
     markers = {it.line: found[0] for it in records if (found := _CONFLICT_MARKER.match(subject.written(it)))}
     # A row of equals signs alone is a common ornament.
     if any(marker.startswith((b"<", b">")) for marker in markers.values()):

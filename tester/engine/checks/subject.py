@@ -1,11 +1,11 @@
 """What a check is given to look at."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from tester.engine.budget import Budget
+from tester.engine.checks.faults import LineFault
 from tester.engine.crawlers.crawler import Crawler
 from tester.engine.matching.patterns import Rule, Verdict
 from tester.engine.matching.robots import RobotsFile
@@ -35,18 +35,14 @@ class Subject:
             for record in robots.parsed.records
             if not _is_plain(line := lines[record.line - 1]) or len(line) > MAX_LINE_BYTES
         ]
+        self.unusual_rule_lines = {record.line for record in self._unusual if record.field in RULE_FIELDS}
+        self._others = [record for record in robots.parsed.records if record.field not in RULE_FIELDS]
+        self._unusual_by_fields: dict[tuple[Field, ...], list[Record]] = {(): self._unusual}
 
-    @cached_property
-    def _by_field(self) -> dict[Field, list[Record]]:
-        by_field = defaultdict(list)
-        for record in self.robots.parsed.records:
-            if record.field not in RULE_FIELDS:
-                by_field[record.field].append(record)
-        return by_field
-
-    @cached_property
-    def unusual_lines(self) -> set[int]:
-        return {record.line for record in self._unusual}
+    def explain(self, lines: Iterable[int]) -> None:
+        self.explained.update(lines)
+        self._unusual, self._others = self._unexplained(self._unusual), self._unexplained(self._others)
+        self._unusual_by_fields = {(): self._unusual}
 
     @cached_property
     def preferences(self) -> PreferenceLines:
@@ -54,11 +50,23 @@ class Subject:
 
     def records(self, field: Field) -> list[Record]:
         """Return the unexplained records of a field other than Allow and Disallow."""
-        return self._unexplained(self._by_field[field])
+        return [record for record in self._others if record.field is field]
 
     def unusual_records(self, *fields: Field) -> list[Record]:
         """Return the unexplained records that are not plainly well written, of any field if none is named."""
-        return self._unexplained([it for it in self._unusual if it.field in fields] if fields else self._unusual)
+        if fields not in self._unusual_by_fields:
+            self._unusual_by_fields[fields] = [record for record in self._unusual if record.field in fields]
+        return self._unusual_by_fields[fields]
+
+    def faults_of_unknown_lines(self, fault_of: Callable[[bytes, Record], LineFault | None]) -> Iterator[LineFault]:
+        """Ask once about each distinct text. A file that is no robots.txt may have very many lines, and few texts."""
+        known: dict[bytes, LineFault | None] = {}
+        for record in self.unusual_records(Field.OTHER, Field.UNREADABLE):
+            if (text := self._lines[record.line - 1]) not in known:
+                self.budget.check()
+                known[text] = fault_of(text, record)
+            if fault := known[text]:
+                yield LineFault(record.line, fault.severity, fault.message, fault.mistake)
 
     def unusual_rules(self) -> list[Record]:
         return [record for record in self.unusual_records(*RULE_FIELDS) if record.value]

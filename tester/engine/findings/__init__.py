@@ -26,7 +26,7 @@ ERROR, WARNING, NOTE = Severity
 CATALOGUE = {kind.key: kind for subject in (file, page, site, edit, traffic) for kind in subject.KINDS}
 
 
-class Detail(Struct, frozen=True):
+class Detail(Struct, frozen=True, gc=False):
     line: int
     message: str
 

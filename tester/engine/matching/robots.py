@@ -2,7 +2,7 @@
 
 import re
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 
 from tester.engine.crawlers.crawler import ANY_OTHER, Crawler
 from tester.engine.crawlers.names import KNOWN, crawler_named
@@ -80,7 +80,7 @@ class RobotsFile:
     @cached_property
     def all_lines(self) -> list[bytes]:
         """Also the lines past the size limit."""
-        return split_lines(self.data)
+        return split_lines(self.data) if self.parsed.is_cut else self.parsed.lines
 
     @property
     def first_unread_line(self) -> int:
@@ -91,7 +91,7 @@ class RobotsFile:
         """What the size limit takes away, in whole or in part."""
         if not self.parsed.is_cut:
             return []
-        return list(filter(None, map(content_of, self.all_lines[self.first_unread_line - 1 :])))
+        return list(filter(None, map(content_of, islice(self.all_lines, self.first_unread_line - 1, None))))
 
     @cached_property
     def sitemaps(self) -> list[Record]:

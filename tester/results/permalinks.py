@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from hashlib import sha256
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import Error as DatabaseError
 from django.db import OperationalError, connection, transaction
@@ -15,10 +15,11 @@ from msgspec.structs import replace
 
 from tester.jobs.job import AnyJob
 from tester.limits import rates
-from tester.models import Blob, BlobUse, Result
+from tester.models import Blob, BlobUse, BuiltReport, Result
 from tester.results import disk, packing, reports
 from tester.results.database import OpenTransaction, borrowed_connection, execute
 from tester.results.formats.documents import FORMAT_VERSION, from_document, job_of, to_document
+from tester.results.group_commit import GroupCommit
 from tester.results.sealing import ID_PATTERN, id_hash, new_id
 from tester.results.stored_result import StoredResult
 
@@ -62,6 +63,19 @@ def owner_hash(browser_key: str) -> str:
     return sha256(browser_key.encode()).hexdigest()
 
 
+class _Rows(NamedTuple):
+    result: StoredResult
+    row_id: str
+    sealed: bytes
+    blobs: dict[str, bytes]
+    report: BuiltReport | None
+
+    @property
+    def size(self) -> int:
+        report = self.report.sealed if self.report else b""
+        return _ROW_OVERHEAD + len(self.sealed) + sum(map(len, self.blobs.values())) + len(report)
+
+
 def save(
     job: AnyJob,
     evidence: object,
@@ -70,37 +84,52 @@ def save(
     owner: str,
     result_id: str = "",
     report: object = None,
-    within: OpenTransaction = transaction.atomic,
+    within: OpenTransaction | None = None,
 ) -> StoredResult:
-    """Store the evidence, and the report if one is given. The slow work is done before the transaction opens."""
+    """Store the evidence, and the report if one is given. The slow work is done before the transaction opens.
+
+    Without `within`, the transaction is shared with the other threads that are saving.
+    """
     facts, files = to_document(evidence)
     result = StoredResult(
         result_id or new_id(), timezone.now(), owner, job, packing.unpacked_size(facts, files), report
     )
     sealed, blobs = packing.pack(result.id, facts, files)
-    report_row = None if report is None else reports.row_for(result)
-    size = _ROW_OVERHEAD + len(sealed) + sum(map(len, blobs.values())) + (len(report_row.sealed) if report_row else 0)
+    rows = _Rows(result, id_hash(result.id), sealed, blobs, None if report is None else reports.row_for(result))
     try:
         with borrowed_connection():
-            if not disk.reserve(size):
+            if not disk.reserve(rows.size):
                 raise NotSaved
-            rates.count_stored(client, size)
-            with within():
-                _insert(result, sealed, blobs)
-                if report_row:
-                    report_row.save(force_insert=True)
+        rates.count_stored(client, rows.size)
+        if within:
+            _insert([rows], within)
+        else:
+            _saving.commit(rows)
     except DatabaseError as error:
         logger.error("A result could not be saved: %s.", type(error).__name__)
         raise NotSaved from error
-    return replace(result, report_size=report_row.size) if report_row else result
+    return replace(result, report_size=rows.report.size) if rows.report else result
 
 
-def _insert(result: StoredResult, sealed: bytes, blobs: dict[str, bytes]) -> None:
-    row_id, created = id_hash(result.id), connection.ops.adapt_datetimefield_value(result.created)
-    execute(_INSERT_RESULT, row_id, created, result.job.kind, FORMAT_VERSION, result.owner, result.size, sealed)
-    for blob_id in sorted(blobs):
-        execute(_INSERT_BLOB, blob_id, blobs[blob_id])
-        execute(_INSERT_USE, row_id, blob_id)
+def _insert(group: list[_Rows], within: OpenTransaction = transaction.atomic) -> None:
+    adapt = connection.ops.adapt_datetimefield_value
+    results = [
+        (row_id, adapt(result.created), result.job.kind, FORMAT_VERSION, result.owner, result.size, sealed)
+        for result, row_id, sealed, *_ in group
+    ]
+    # Blobs are locked in the order of their ids, as a deletion locks them.
+    blobs = sorted({blob_id: blob for rows in group for blob_id, blob in rows.blobs.items()}.items())
+    uses = [(rows.row_id, blob_id) for rows in group for blob_id in rows.blobs]
+    with borrowed_connection(), within(), connection.cursor() as cursor:
+        cursor.executemany(_INSERT_RESULT, results)
+        cursor.executemany(_INSERT_BLOB, blobs)
+        cursor.executemany(_INSERT_USE, uses)
+        for rows in group:
+            if rows.report:
+                rows.report.save(force_insert=True)
+
+
+_saving = GroupCommit(_insert)
 
 
 def owner_of(result_id: str) -> str | None:

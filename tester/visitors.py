@@ -3,12 +3,12 @@
 import secrets
 
 from django.http import HttpRequest, HttpResponseBase
-from django.urls import reverse
 
 from tester import config
 from tester.jobs.report import Link
 from tester.queue.visitor import Visitor
 from tester.results.stored_result import StoredResult
+from tester.routes import path_to
 
 CLIENT_KEY = "robots.client"
 REFUSAL_KEY = "robots.refusal"
@@ -24,12 +24,15 @@ def client_of(request: HttpRequest) -> str:
 
 def visitor_of(request: HttpRequest) -> Visitor:
     """A browser without a key gets a new one, which owns nothing yet."""
-    keys = tuple(key for name, key in request.COOKIES.items() if name.startswith(_COOKIE_PREFIX) and key)
-    return Visitor(client_of(request), keys or (secrets.token_urlsafe(24),))
+    return Visitor(client_of(request), _browser_keys(request) or (secrets.token_urlsafe(24),))
+
+
+def _browser_keys(request: HttpRequest) -> tuple[str, ...]:
+    return tuple(key for name, key in request.COOKIES.items() if name.startswith(_COOKIE_PREFIX) and key)
 
 
 def is_owner(request: HttpRequest, owner: str) -> bool:
-    return visitor_of(request).owns(owner)
+    return Visitor(client_of(request), _browser_keys(request)).owns(owner)
 
 
 def remember_browser(request: HttpRequest, response: HttpResponseBase, visitor: Visitor) -> None:
@@ -45,7 +48,7 @@ def site_address(request: HttpRequest) -> str:
 
 
 def permalink_of(request: HttpRequest, result_id: str) -> str:
-    return site_address(request) + reverse("result", args=[result_id])
+    return site_address(request) + path_to("result", result_id)
 
 
 def link_to(request: HttpRequest, result: StoredResult, *, was_to_be_saved: bool) -> Link:

@@ -51,11 +51,15 @@ def remember(result: StoredResult) -> StoredResult:
     return result
 
 
+def recall(result_id: str) -> StoredResult | None:
+    """Return a result that this process has at hand. Only the database knows whether it has been deleted since."""
+    with _recent_lock:
+        return _recent.get(result_id)
+
+
 def load(result: StoredResult) -> StoredResult | None:
     """Return the result with its report, or None if this release has not built one."""
-    with _recent_lock:
-        remembered = _recent.get(result.id)
-    if remembered or not result.report_size:
+    if (remembered := recall(result.id)) or not result.report_size:
         return remembered
     with borrowed_connection():
         row = BuiltReport.objects.filter(pk=id_hash(result.id), release=release()).first()

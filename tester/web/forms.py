@@ -26,6 +26,10 @@ class Text(forms.Field):
     def to_python(self, value: Any) -> str:
         return str(value or "")
 
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """Django copies every field for each form, in case the form changes it. None of ours does."""
+        return self
+
 
 class Names(forms.Field):
     widget = forms.CheckboxSelectMultiple

@@ -1,15 +1,14 @@
 """What a permalink shows before there is a result: a job's progress, or why it failed and how to go on."""
 
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from tester.engine.errors import Question
 from tester.queue import runner
 from tester.queue.status import Purpose, State, Status
 from tester.visitors import is_owner, visitor_of
-from tester.web.links import url
+from tester.web.links import see_other, url
 from tester.web.result_page import Action
 
 _RETRY_SECONDS = 2
@@ -55,4 +54,4 @@ def resume(request: HttpRequest, result_id: str) -> HttpResponse:
     """A job that has not failed is left alone, since a double click sends this twice."""
     if failed := runner.failed_job(result_id):
         runner.resume(failed, visitor_of(request), request.POST.get("choice", ""))
-    return HttpResponseRedirect(reverse("result", args=[result_id]), status=303)
+    return see_other("result", result_id)

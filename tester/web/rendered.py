@@ -15,6 +15,8 @@ from django.middleware.gzip import re_accepts_gzip
 TOKEN_SLOT = secrets.token_hex(16)
 """It stands in a page for the token. It is never sent out, so no file can hold it."""
 
+# Most results are opened once. The usual level takes over twice as long, to make a page a tenth smaller.
+_LEVEL = 3
 _GZIP_HEADER = b"\x1f\x8b\x08\0\0\0\0\0\0\xff"
 _PLAIN_BLOCK_HEADER = struct.pack("<BHH", 0, CSRF_SECRET_LENGTH, CSRF_SECRET_LENGTH ^ 0xFFFF)
 # UTF-8 never holds this byte, so no later piece can refer back to the text that stood in for a token.
@@ -28,7 +30,7 @@ class RenderedPage:
         self.size = sum(map(len, self._pieces))
 
     def _compress(self) -> list[bytes]:
-        compressor, pieces = zlib.compressobj(wbits=-zlib.MAX_WBITS), []
+        compressor, pieces = zlib.compressobj(_LEVEL, wbits=-zlib.MAX_WBITS), []
         for piece in self._pieces[:-1]:
             pieces.append(compressor.compress(piece) + compressor.flush(zlib.Z_SYNC_FLUSH))
             compressor.compress(_STAND_IN)
@@ -40,7 +42,7 @@ class RenderedPage:
             get_token(request)
         token = request.META["CSRF_COOKIE"].encode()
         html = token.join(self._pieces)
-        if not re_accepts_gzip.search(request.headers.get("Accept-Encoding", "")):
+        if not re_accepts_gzip.search(request.META.get("HTTP_ACCEPT_ENCODING", "")):
             return HttpResponse(html)
         self._compressed = self._compressed or self._compress()
         blocks = (_PLAIN_BLOCK_HEADER + token).join(self._compressed)

@@ -4,15 +4,7 @@ import threading
 from collections.abc import Iterable
 
 from cachetools import LRUCache
-from django.http import (
-    Http404,
-    HttpRequest,
-    HttpResponse,
-    HttpResponseBase,
-    HttpResponseRedirect,
-    StreamingHttpResponse,
-)
-from django.urls import reverse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.views.decorators.http import require_POST, require_safe
 
 from tester.fronts import job_modules
@@ -20,10 +12,11 @@ from tester.jobs.excerpts import stored_file
 from tester.jobs.job import MAIN_FILE
 from tester.queue import lookup, runner
 from tester.queue.status import Status
-from tester.results import permalinks
+from tester.results import permalinks, reports
 from tester.results.stored_result import StoredResult
 from tester.visitors import is_owner, link_to, permalink_of, visitor_of
 from tester.web import progress
+from tester.web.links import see_other
 from tester.web.references import not_found_if_gone, request_to_repeat
 from tester.web.rendered import TOKEN_SLOT, RenderedPage
 from tester.web.submitting import show_form, submit_request
@@ -57,7 +50,8 @@ def page(request: HttpRequest, result_id: str) -> HttpResponse:
     with _rendered_lock:
         rendered = _rendered.get(key) if owner is not None else None
     if rendered is None:
-        result = lookup.open_or_follow(result_id, visitor_of(request))
+        recent = reports.recall(result_id) if owner is not None else None
+        result = recent or lookup.open_or_follow(result_id, visitor_of(request))
         if result is None:
             raise Http404
         if isinstance(result, Status):
@@ -124,4 +118,4 @@ def run_again(request: HttpRequest, result_id: str) -> HttpResponse:
 def delete(request: HttpRequest, result_id: str) -> HttpResponse:
     """A result that is already gone counts as deleted, since a double click sends this twice."""
     runner.delete(result_id, visitor_of(request))
-    return HttpResponseRedirect(reverse("deleted"), status=303)
+    return see_other("deleted")

@@ -3,19 +3,20 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import render
-from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
 from tester.engine.errors import Refusal
 from tester.jobs.job import AnyJob
 from tester.queue import runner
+from tester.queue.visitor import Visitor
 from tester.results.stored_result import StoredResult
 from tester.visitors import REFUSAL_KEY, remember_browser, visitor_of
 from tester.web.errors import with_retry_after
 from tester.web.forms import JobForm
+from tester.web.links import see_other
 from tester.web.result_page import ResultPage
 
 ViewT = TypeVar("ViewT")
@@ -47,25 +48,24 @@ def submit_form(request: HttpRequest, form: JobForm, page: ResultPage) -> HttpRe
         if over_limit := request.META.get(REFUSAL_KEY):
             raise over_limit
         if form.is_valid():
-            return _run(request, page, form.to_request())
+            return _run(request, form.visitor, page, form.to_request())
     return show_form(request, form)
 
 
 def submit_request(request: HttpRequest, page: ResultPage, job_request: object) -> HttpResponse:
     """Run a job that a button asked for. If it is refused, the job's form comes back filled in."""
     try:
-        return _run(request, page, job_request)
+        return _run(request, visitor_of(request), page, job_request)
     except Refusal as refusal:
         form = page.refill(job_request)
         form.refuse(refusal)
         return show_form(request, form)
 
 
-def _run(request: HttpRequest, page: ResultPage, job_request: object) -> HttpResponse:
-    visitor = visitor_of(request)
+def _run(request: HttpRequest, visitor: Visitor, page: ResultPage, job_request: object) -> HttpResponse:
     outcome = runner.submit(page.job, job_request, visitor)
     if isinstance(outcome, StoredResult):
         return HttpResponse(page.render(outcome, {}, csrf_token=get_token(request), is_owner=False, permalink=""))
-    response = HttpResponseRedirect(reverse("result", args=[outcome]), status=303)
+    response = see_other("result", outcome)
     remember_browser(request, response, visitor)
     return response

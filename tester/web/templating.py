@@ -1,5 +1,6 @@
 """The Jinja2 environment, and what templates may call."""
 
+from collections.abc import MutableMapping
 from functools import cache, lru_cache
 from hashlib import sha256
 from pathlib import Path
@@ -30,9 +31,15 @@ def asset(name: str) -> str:
     return f"{settings.STATIC_URL}{name}?v={version}"
 
 
+class _Environment(jinja2.Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Jinja2 would wrap them in a ChainMap, which every render copies name by name."""
+        return {**self.globals, **d} if d else self.globals
+
+
 def environment(**options: Any) -> jinja2.Environment:
     options |= {"undefined": jinja2.StrictUndefined, "lstrip_blocks": True}
-    env = jinja2.Environment(**options)
+    env = _Environment(**options)
 
     @lru_cache(maxsize=256)
     def static_part(template: str, **context: object) -> Markup:

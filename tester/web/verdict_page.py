@@ -1,7 +1,7 @@
 """Lays out the report on one URL for one crawler."""
 
 from collections import Counter
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from tester.engine.crawlers.crawler import Crawler, Purpose
 from tester.engine.crawlers.names import crawler_named, find_crawler
 from tester.engine.matching.patterns import Verdict
 from tester.engine.preferences.stated import PREFERENCES_CAVEAT
-from tester.engine.urls import ROBOTS_PATH, Target, absolute
+from tester.engine.urls import ROBOTS_PATH, absolute
 from tester.jobs.draft.request import VerdictWish
 from tester.jobs.draft.wishes import meanings_in_groups
 from tester.jobs.url_test.explanation import OtherCrawler
@@ -52,8 +52,8 @@ def lay_out(result: StoredResult) -> PageLayout:
     wish = VerdictWish(target.url, [crawler.token], wanted)
     sitemaps = list(dict.fromkeys(file.sitemaps))
     draft_id = "" if file.retrieval else result.id
-    actions = _actions(result.id, draft_id, target, crawler)
-    offered = {actions[step.code].address for step in report.next_steps if step.code in actions}
+    actions = _actions(report, result.id, draft_id, crawler)
+    offered = {action.address for action in actions.values()}
     onward = onward_links([target.origin], [crawler.token], file_of=draft_id)
     context = {
         "target": target,
@@ -68,7 +68,7 @@ def lay_out(result: StoredResult) -> PageLayout:
         "sitemaps": [_sitemap(value, crawler, draft_id) for value in sitemaps[:_MAX_SITEMAPS_SHOWN]],
         "more_sitemaps": max(0, len(sitemaps) - _MAX_SITEMAPS_SHOWN),
         "is_disputed": decision.is_disputed_for(crawler),
-        "purposes": _by_purpose(report),
+        "every_crawler": _every_crawler(report.explanation.other_crawlers if report.explanation else ()),
         "preferences_caveat": PREFERENCES_CAVEAT,
         "actions": actions,
         "onward": [link for link in onward if link.address not in offered],
@@ -79,23 +79,27 @@ def lay_out(result: StoredResult) -> PageLayout:
     return PageLayout("results/verdict/page.html", context)
 
 
-def _actions(result_id: str, draft_id: str, target: Target, crawler: Crawler) -> dict[str, Action]:
+def _actions(report: UrlTestReport, result_id: str, draft_id: str, crawler: Crawler) -> dict[str, Action]:
     """Return the link that goes with each next step, by its code."""
-    check_page = url("page-check", url=target.url, crawler=crawler.token)
-    paste = Action("Paste the file", url("url-test", url=target.url, crawler=crawler.token))
-    with_http = url("url-test", url=target.url.replace("https:", "http:", 1), crawler=crawler.token)
-    home_page = url("url-test", url=target.origin + "/", crawler=crawler.token, same_as=draft_id)
-    return {
-        "forbidden": paste,
-        "challenge": paste,
-        "test-home-page": Action("Test the home page", home_page),
-        "try-http": Action("Try it with http", with_http),
-        "repair-lines": Action("Fix them in the editor", editor_url(result_id)),
-        "audit-site": Action("Audit this site", url("audit", sites=target.origin)),
-        "find-hidden-noindex": Action("Check the page", check_page),
-        "check-page": Action("Check whether it can be listed", check_page),
-        "control-ai": Action("How to control AI crawlers", url("guide", "ai-crawlers")),
+    [target] = report.targets
+
+    def test(address: str, **query: str) -> partial[str]:
+        return partial(url, "url-test", url=address, crawler=crawler.token, **query)
+
+    check_page = partial(url, "page-check", url=target.url, crawler=crawler.token)
+    links = {
+        "forbidden": ("Paste the file", test(target.url)),
+        "challenge": ("Paste the file", test(target.url)),
+        "test-home-page": ("Test the home page", test(target.origin + "/", same_as=draft_id)),
+        "try-http": ("Try it with http", test(target.url.replace("https:", "http:", 1))),
+        "repair-lines": ("Fix them in the editor", partial(editor_url, result_id)),
+        "audit-site": ("Audit this site", partial(url, "audit", sites=target.origin)),
+        "find-hidden-noindex": ("Check the page", check_page),
+        "check-page": ("Check whether it can be listed", check_page),
+        "control-ai": ("How to control AI crawlers", partial(url, "guide", "ai-crawlers")),
     }
+    codes = {step.code for step in report.next_steps}
+    return {code: Action(label, address()) for code, (label, address) in links.items() if code in codes}
 
 
 def _sitemap(value: str, crawler: Crawler, draft_id: str) -> SitemapLink:
@@ -104,17 +108,16 @@ def _sitemap(value: str, crawler: Crawler, draft_id: str) -> SitemapLink:
     return SitemapLink(value, {})
 
 
-def _by_purpose(report: UrlTestReport) -> list[CrawlersOfPurpose]:
-    others = report.explanation.other_crawlers if report.explanation else []
-    return [_purpose_rows(purpose, tuple(own)) for purpose, own in groupby(others, lambda other: other.purpose)]
+@lru_cache(maxsize=32)
+def _every_crawler(others: tuple[OtherCrawler, ...]) -> Markup:
+    """Render the table of crawlers. Most URLs of one file have the same."""
+    purposes = [_purpose_rows(purpose, tuple(own)) for purpose, own in groupby(others, lambda other: other.purpose)]
+    return Markup(render_to_string("results/verdict/everyone.html", {"purposes": purposes}) if purposes else "")
 
 
 @lru_cache(maxsize=1024)
 def _purpose_rows(purpose: Purpose, others: tuple[OtherCrawler, ...]) -> CrawlersOfPurpose:
-    """Render one purpose's part of the table of crawlers.
-
-    It is cached, since most parts are the same from one result to the next.
-    """
+    """Render one purpose's part of the table. Most parts are the same from one file to the next."""
     rows = [(crawler_named(it.crawler), "unsure" if it.is_disputed else it.verdict, it) for it in others]
     html = render_to_string("results/verdict/crawler_rows.html", {"rows": rows})
     return CrawlersOfPurpose(purpose, Counter(tone for _, tone, _ in rows), Markup(html))

@@ -83,5 +83,5 @@ const keptWork = (() => {
   return { find, keep, discard, noteSaving, finishSaving, offer };
 })();
 
-if (document.getElementById("start-editing")) keptWork.offer();
+if (document.getElementById("tool")) keptWork.offer();
 if (document.querySelector("#draft[data-is-mine]")) keptWork.finishSaving(document.getElementById("draft").value);

@@ -26,7 +26,7 @@ NAV_LINKS = (
         "url-test",
         "Test",
         "See whether a crawler may fetch a URL, a list of them, or a page with all that it loads.",
-        (Tab("url-test", "One URL"), Tab("bulk", "A list or a sitemap"), Tab("page-check", "A page’s indexing")),
+        (Tab("url-test", "One URL"), Tab("bulk", "A list or sitemap"), Tab("page-check", "A page’s indexing")),
     ),
     NavLink("audit", "Audit", "Give your site’s address. Learn what is wrong, and get one corrected file."),
     NavLink(

@@ -8,7 +8,7 @@ run: .venv/has-site
 	$(BIN)/robots-tester serve --bind $(BIND)
 
 test: .venv/has-test
-	$(BIN)/pytest --numprocesses auto --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/has-lint .venv/has-test
 	$(BIN)/ruff check .

@@ -1,26 +1,65 @@
+import os
 import secrets
+import signal
 import socket
-import ssl
+from pathlib import Path
 
 import pytest
-import trustme
+from django.utils import timezone
+from django_tasks_db.models import DBTaskResult
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from tester.cache import shared_state
+from tester.queue.workers import starting
+from tests.support.certificates import server_context, write_bundle
+from tests.support.editor import half_a_minute_passes
 from tests.support.hosts import Host, answer
 from tests.support.programs import Site
 from tests.support.resolver import stand_ins
+from tests.support.startup.sitecustomize import LOG_VARIABLE
 from tests.support.web import Web
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# Hypothesis also draws constants from whichever of our modules are loaded. A test's examples would then change with
+# any edit to the source, and differ between a run of the suite and a run of that test alone.
+providers._get_local_constants = lambda: providers._local_constants
+
+# These spend much of their time waiting, so they start first and the other tests use the processors meanwhile.
+FIRST_FOLDERS = ["operations", "browser", "fronts"]
+
+
+def pytest_configure():
+    """A run that is told to end stops its servers and removes its folders, as it does after Ctrl-C."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+
+def pytest_xdist_auto_num_workers():
+    return (os.cpu_count() or 1) + 1
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    places = {folder: place for place, folder in enumerate(FIRST_FOLDERS)}
+    items.sort(key=lambda item: (places.get(item.path.parent.name, len(places)), item.path))
 
 
 def pytest_make_parametrize_id(val, argname):
     """An archive holds the time, so a name made of its bytes could differ between pytest's processes."""
     return argname if isinstance(val, bytes) else None
+
+
+@pytest.fixture(autouse=True)
+def _only_loopback():
+    log = Path(os.environ[LOG_VARIABLE])
+    yield
+    if log.exists():
+        hosts = log.read_text("utf-8").split()
+        log.unlink()
+        pytest.fail(f"The test tried to reach {sorted(set(hosts))}. Use the `host`, `web` or `names` fixture.")
 
 
 @pytest.fixture
@@ -40,16 +79,8 @@ def host():
 @pytest.fixture
 def tls(tmp_path, monkeypatch):
     """Makes a server context for a name, signed by an authority that the fetcher trusts."""
-    authority = trustme.CA()
-    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
-    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "ca.pem"))
-
-    def context(name="127.0.0.1", signer=authority):
-        made = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        signer.issue_cert(name).configure_cert(made)
-        return made
-
-    return context
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", write_bundle(tmp_path))
+    return server_context
 
 
 @pytest.fixture
@@ -81,8 +112,17 @@ def web(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def client(client, db):
-    """Django's test client, with the database and an empty cache: ports, and so origins, get reused."""
+def client(client, db, monkeypatch):
+    """Django's test client, with the database and an empty cache: ports, and so origins, get reused.
+
+    A job that must wait its turn at a limit is postponed as in production, but the wait takes no time.
+    """
+
+    def skip_the_wait(_):
+        half_a_minute_passes()
+        DBTaskResult.objects.update(run_after=timezone.now())
+
+    monkeypatch.setattr(starting, "sleep", skip_the_wait)
     for tier in shared_state.tiers():
         tier.values.clear()
         tier.files.clear()

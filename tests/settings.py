@@ -4,13 +4,24 @@ import atexit
 import os
 import shutil
 import tempfile
+from importlib import import_module
 
-from tests.support.programs import forget_own_settings
+from tests.support.programs import ROOT, forget_own_settings
 
 forget_own_settings()
-folder = tempfile.mkdtemp(prefix="robots-tester-")
+folder = tempfile.mkdtemp(prefix="robots-tests-")
 atexit.register(shutil.rmtree, folder, ignore_errors=True)
-os.environ.update(ROBOTS_DATA_DIR=folder, ROBOTS_RATE_LIMIT="0", ROBOTS_ALLOW_NETWORKS="127.0.0.1/32")
+os.environ.update(
+    ROBOTS_DATA_DIR=folder,
+    ROBOTS_RATE_LIMIT="0",
+    ROBOTS_ALLOW_NETWORKS="127.0.0.1/32",
+    XDG_CACHE_HOME=f"{folder}/user-cache",
+    PYTHONPATH=str(ROOT / "tests/support/startup"),
+    TESTS_OUTSIDE_LOG=f"{folder}/outside.log",
+)
+# The tests start hundreds of programs, each of which would compile the project anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+import_module("tests.support.startup.sitecustomize")
 
 from robotssite.settings import *  # noqa: E402, F403
 

@@ -1,6 +1,5 @@
 import pytest
 
-from tester.cache import fetch_cache
 from tests.support.hosts import answer
 from tests.support.pages import api, as_json
 from tests.support.shop import RULES, SHOP, open_shop, urlset
@@ -28,11 +27,6 @@ def test_sites_come_in_the_order_sent(client, web):
     ]
 
 
-@pytest.fixture
-def short_pause(monkeypatch):
-    monkeypatch.setattr(fetch_cache, "READ_AGAIN_SECONDS", 1)
-
-
 @pytest.mark.parametrize(
     ("path", "response"),
     [
@@ -40,7 +34,7 @@ def short_pause(monkeypatch):
         pytest.param("/sitemap.xml", urlset(["/cart/1"]), id="sitemap"),
     ],
 )
-def test_a_run_right_after_another_still_sees_a_change(client, web, short_pause, path, response):
+def test_a_run_right_after_another_still_sees_a_change(client, web, path, response):
     shop = open_shop(web)
     saved = as_json(api(client, "audit", sites=[SHOP], save=True))["permalink"].split("/")[-2]
     api(client, "audit", sites=[SHOP], since=saved)
@@ -49,7 +43,7 @@ def test_a_run_right_after_another_still_sees_a_change(client, web, short_pause,
     assert (site["changed"], [it["code"] for it in site["problems"]]) == (True, ["sitemap-url-blocked"])
 
 
-def test_since_takes_a_saved_audits_id(client, web, short_pause):
+def test_since_takes_a_saved_audits_id(client, web):
     open_shop(web, hosts={"https://old.example": "User-agent: *\nDisallow: /\n"})
     saved = as_json(api(client, "audit", sites=[SHOP], save=True))["permalink"].split("/")[-2]
     same = as_json(api(client, "audit", sites=[SHOP], since=saved))["sites"][0]

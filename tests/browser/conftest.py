@@ -5,6 +5,7 @@ from tests.browser.helpers import FILE
 from tests.support.programs import find_program
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
 
 # Playwright runs an event loop, under which Django refuses database calls, so it must not outlive a module.
@@ -12,7 +13,7 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 def browser():
     chromium = find_program("chromium", "chromium")
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        launched = playwright.chromium.launch(executable_path=chromium, args=[*QUIET, ONLY_LOOPBACK])
         yield launched
         launched.close()
 

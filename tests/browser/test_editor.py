@@ -1,7 +1,6 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.helpers import (
@@ -12,6 +11,7 @@ from tests.browser.helpers import (
     wait_for_round,
     with_and_without_scripts,
 )
+from tests.support.accessibility import faults_in_view, faults_of
 from tests.support.hosts import answer
 
 TESTS = "allowed /printers/laser\nblocked /print/a\n"
@@ -98,23 +98,16 @@ def test_choosing_another_meaning_shows_its_edit(open_editor):
     expect(page.locator("#robots_txt")).to_have_value(FILE + "Disallow: /shop/sale/\n")
 
 
-@pytest.mark.parametrize(("theme", "width"), [("light", 360), ("dark", 1280)])
-def test_axe_finds_nothing_at_any_step(open_editor, theme, width):
-    page = open_editor(color_scheme=theme, viewport={"width": width, "height": 800})
-
-    def problems():
-        page.evaluate("document.querySelectorAll('details').forEach(details => details.open = true)")
-        overflows = page.evaluate("document.documentElement.scrollWidth") > width
-        return [violation["id"] for violation in Axe().run(page).response["violations"]], overflows
-
+def test_axe_finds_nothing_at_any_step(open_editor):
+    page = open_editor()
     page.locator("#robots_txt").fill(FILE + "Disalow: /a\nDisallow: " + "long" * 40)
     page.locator("#tests").fill(TESTS + "blocked /" + "long" * 40 + "\nnonsense")
     page.get_by_role("button", name="Fix…").first.click()
     expect(page.locator("#proposal")).to_be_focused()
-    assert problems() == ([], False)
+    assert faults_of(page) == []
     page.locator("[value=save]").click()
     expect(page.locator("#draft")).to_be_visible()
-    assert problems() == ([], False)
+    assert faults_of(page) == []
 
 
 def test_undo_takes_typing_and_edits_one_at_a_time_even_on_a_double_click(open_editor):
@@ -231,7 +224,7 @@ def test_axe_finds_nothing_in_kept_work_or_in_news_of_the_live_file(open_editor,
     start_page = new_tab(page, site)
     expect(start_page.locator("#kept-work")).to_be_visible()
     for shown in (page, start_page):
-        assert [violation["id"] for violation in Axe().run(shown).response["violations"]] == []
+        assert faults_in_view(shown) == []
 
 
 def test_a_star_rule_is_ticked_previewed_and_copied(open_editor):
@@ -240,7 +233,7 @@ def test_a_star_rule_is_ticked_previewed_and_copied(open_editor):
     page.locator("#robots_txt").fill(rules)
     page.get_by_text("Choose rules to copy for Googlebot").click()
     page.get_by_role("checkbox", name="Disallow: /cart/").check()
-    assert Axe().run(page).violations_count == 0
+    assert faults_in_view(page) == []
     page.get_by_role("button", name="Copy the ticked rules").click()
     expect(page.locator("#proposal")).to_be_visible()
     page.get_by_role("button", name="Make this edit").click()

@@ -1,13 +1,10 @@
-import pytest
-from axe_playwright_python.sync_playwright import Axe
-
 from tests.lists.files import sitemap, sitemap_index
+from tests.support.accessibility import faults_of
 from tests.support.hosts import answer
 from tests.support.web_pages import page as html_page
 
 
-@pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 360)])
-def test_each_result_leads_on_to_the_audit(open_page, host, theme, width):
+def test_each_result_leads_on_to_the_audit(open_page, host):
     shop, other = host({"/robots.txt": answer("User-agent: *\nDisallow: /\nAllow: /a\n")}), host("")
     shop.routes |= {
         "/a": html_page("<link rel=canonical href=/b>"),
@@ -22,13 +19,11 @@ def test_each_result_leads_on_to_the_audit(open_page, host, theme, width):
         "/compare/": {"url": shop.origin, "new": "User-agent: *\nDisallow: /cart/\n"},
     }
     for path, fields in forms.items():
-        page = open_page(path, color_scheme=theme, viewport={"width": width, "height": 800})
+        page = open_page(path)
         for name, value in fields.items():
             page.fill(f"[name={name}]", value)
         page.locator("form.tool button.primary").click()
         page.wait_for_selector(".onward")
-        page.wait_for_load_state()
-        assert [violation["id"] for violation in Axe().run(page).response["violations"]] == []
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert faults_of(page) == []
         page.get_by_role("link", name="Audit").last.click()
         assert shop.origin in page.input_value("[name=sites]")

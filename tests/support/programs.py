@@ -1,6 +1,8 @@
 """Real servers on free loopback ports: the site under gunicorn, and the programs that it can work with."""
 
+import atexit
 import os
+import random
 import shutil
 import signal
 import socket
@@ -32,8 +34,20 @@ def forget_own_settings():
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """A port that stays free while its server starts or restarts, and that nothing else comes to listen on.
+
+    The system hands out only higher ports by itself, and other tests skip one whose UDP twin this process holds.
+    """
+    while True:
+        port, twin = random.SystemRandom().randrange(20_000, 32_000), socket.socket(type=socket.SOCK_DGRAM)
+        try:
+            twin.bind(("127.0.0.1", port))
+            socket.create_server(("127.0.0.1", port)).close()
+        except OSError:
+            twin.close()
+        else:
+            atexit.register(twin.close)
+            return port
 
 
 def wait_until(condition, what, seconds=60):
@@ -98,6 +112,14 @@ class Site(Program):
         self.env = {**os.environ, "ROBOTS_DATA_DIR": str(folder), "WEB_CONCURRENCY": "2", **env}
         super().__init__(command, port, folder / f"site-{port}.log", env=self.env, cwd=ROOT)
         self.folder, self.url = folder, f"http://127.0.0.1:{port}"
+
+    def _is_ready(self):
+        """An open port proves nothing: the command tries its address before it migrates."""
+        with suppress(requests.ConnectionError), http_session() as session:
+            if super()._is_ready():
+                session.head(f"{self.url}/static/site.css", allow_redirects=False, timeout=60)
+                return True
+        return False
 
     def api(self, endpoint, **body):
         with http_session() as session:

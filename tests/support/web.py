@@ -5,13 +5,11 @@ name resolves to a loopback address of its own, and a connection to it is handed
 """
 
 import json
-import ssl
 import time
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import trustme
-
+from tests.support.certificates import server_context, write_bundle
 from tests.support.hosts import Host, answer
 from tests.support.programs import ROOT
 from tests.support.resolver import NETWORK
@@ -20,16 +18,13 @@ from tests.support.resolver import NETWORK
 class Web:
     def __init__(self, folder: Path, delay: float = 0) -> None:
         self.addresses, self.ports, self.hosts = {}, {}, {}
-        self._folder, self._delay, self._authority = folder, delay, trustme.CA()
-        self._authority.cert_pem.write_to_path(folder / "ca.pem")
-        self.settings = {"REQUESTS_CA_BUNDLE": str(folder / "ca.pem"), "ROBOTS_ALLOW_NETWORKS": f"{NETWORK}0.0/16"}
+        self._folder, self._delay = folder, delay
+        self.settings = {"REQUESTS_CA_BUNDLE": write_bundle(folder), "ROBOTS_ALLOW_NETWORKS": f"{NETWORK}0.0/16"}
 
     def serve(self, origin, routes, certified_name=None):
         """Start a host from its routes, or from the text of its robots.txt."""
-        name, context = urlsplit(origin).hostname, None
-        if origin.startswith("https:"):
-            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-            self._authority.issue_cert(certified_name or name).configure_cert(context)
+        name = certified_name or urlsplit(origin).hostname
+        context = server_context(name) if origin.startswith("https:") else None
         routes = {"/robots.txt": answer(routes)} if isinstance(routes, str) else routes
         if self._delay:
             routes = {path: self._delayed(response) for path, response in routes.items()}
@@ -56,7 +51,7 @@ class Web:
     def environment(self):
         """Return the variables under which another Python process sees the hosts that are served by now."""
         start = (
-            "import socket\nfrom tests.support.resolver import stand_ins\n"
+            "import socket\nimport tests.support.startup.sitecustomize\nfrom tests.support.resolver import stand_ins\n"
             f"vars(socket).update(stand_ins({json.dumps(self.addresses)}, {json.dumps(self.ports)}))\n"
         )
         (self._folder / "sitecustomize.py").write_text(start)

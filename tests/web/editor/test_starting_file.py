@@ -143,8 +143,7 @@ def test_a_change_after_saving_shows_in_the_check_and_in_the_editor(client, host
     assert ("live-file-changed" in notices(page), "/cart/" in fields_of(page)["robots_txt"]) == (True, True)
 
 
-def test_a_check_soon_after_another_waits_for_a_new_copy(client, host, monkeypatch):
-    monkeypatch.setattr("tester.cache.fetch_cache.READ_AGAIN_SECONDS", 2)
+def test_a_check_soon_after_another_waits_for_a_new_copy(client, host):
     live = host(RULES)
     saved = press(client, start(client, site=live.origin), "save", robots_txt=MINE, shares_start="yes")
     assert text(check_live(client, saved), ".word") == "Not published yet"

@@ -8,7 +8,9 @@ for (const button of document.querySelectorAll("[data-copy]")) {
   field.addEventListener("focus", () => field.select?.());
   button.addEventListener("click", async () => {
     try {
-      await navigator.clipboard.writeText(field.value ?? field.textContent);
+      const text = field.value ?? field.textContent;
+      if (button.dataset.check) await copyAfterCheck(text, button);
+      else await navigator.clipboard.writeText(text);
       button.textContent = "Copied";
       setTimeout(() => (button.textContent = label), 2000);
     } catch {
@@ -16,6 +18,22 @@ for (const button of document.querySelectorAll("[data-copy]")) {
       field.focus();
     }
   });
+}
+
+// The check is the file's download, which answers with a page if there is news of the live file. We then go there.
+async function copyAfterCheck(text, button) {
+  const label = button.textContent;
+  button.textContent = "Reading the live file…";
+  const checked = fetch(button.dataset.check)
+    .then((answer) => answer.headers.has("Content-Disposition"), () => false)
+    .then((isClear) => {
+      if (isClear) return new Blob([text], { type: "text/plain" });
+      location.assign(button.dataset.check);
+      throw new Error("The live file needs a look first.");
+    })
+    .finally(() => (button.textContent = label));
+  // Safari takes a write only during the click, so the clipboard is handed a promise.
+  await Promise.all([checked, navigator.clipboard.write([new ClipboardItem({ "text/plain": checked })])]);
 }
 
 document.addEventListener("submit", (event) => {

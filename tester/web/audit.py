@@ -7,11 +7,12 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from tester.engine.errors import Refusal
-from tester.engine.platforms.guess import Basis
-from tester.engine.platforms.recognition import platform_of
+from tester.engine.platforms.recognition import chosen_platform, platform_of
+from tester.engine.platforms.table import PLATFORMS
 from tester.jobs.audit import addresses
 from tester.jobs.audit.coverage import OUT_OF_SCOPE
 from tester.jobs.audit.csv_output import blocked_url_chunks, csv_chunks
+from tester.jobs.audit.evidence import Role
 from tester.jobs.audit.hosts import short_name
 from tester.jobs.audit.job import JOB
 from tester.jobs.audit.markdown_output import markdown_chunks
@@ -34,6 +35,8 @@ class AuditForm(JobForm):
     sites = Text()
     also = Text()
     column = Text()
+    platform = Text()
+    cloudflare = Text()
 
     def clean(self) -> None:
         values = self.cleaned_data
@@ -50,7 +53,8 @@ class AuditForm(JobForm):
 
     def to_request(self) -> AuditRequest:
         values = self.cleaned_data
-        return AuditRequest(site_list=values["sites"], column=values["column"], also=values["also"])
+        platform = chosen_platform(values["platform"], bool(values["cloudflare"]))
+        return AuditRequest(site_list=values["sites"], column=values["column"], also=values["also"], platform=platform)
 
 
 @takes_uploads_for(JOB)
@@ -85,8 +89,14 @@ def _lay_out(result: StoredResult, query: Query) -> PageLayout:
     shared = {"short_name": short_name}
     if report.is_full:
         site = report.sites[0]
-        platform_name = "" if site.platform.basis is Basis.NOTHING else platform_of(site.platform).name
-        own = {"site": site, "plan": site.plan, "platform_name": platform_name, "out_of_scope": OUT_OF_SCOPE}
+        own = {
+            "site": site,
+            "plan": site.plan,
+            "also": " ".join(host.origin for host in site.hosts if host.role is Role.ALSO),
+            "platform": platform_of(site.platform),
+            "platforms": PLATFORMS.values(),
+            "out_of_scope": OUT_OF_SCOPE,
+        }
         return PageLayout("results/audit/site.html", shared | own)
     return PageLayout("results/audit/sites.html", shared)
 

@@ -143,7 +143,7 @@ def test_a_changed_live_file_is_named_before_the_download(open_editor, live, sit
     expect(page.locator("#copy-age")).to_contain_text("ago")
     type_at_end(page, "Disallow: /mine/")
     live.routes["/robots.txt"] = answer(FILE + "Disallow: /theirs/\n")
-    page.get_by_role("button", name="Download", exact=True).click()
+    page.get_by_role("button", name="Download robots.txt", exact=True).click()
     expect(page.locator("#live-news")).to_contain_text("Disallow: /theirs/")
     expect(page.locator("#live-news")).to_be_in_viewport()
     with page.expect_download() as download:
@@ -254,3 +254,18 @@ def test_a_crawler_is_left_out_of_a_block_once_its_cost_is_seen(open_editor, scr
     page.get_by_role("button", name="Make this edit").click()
     expect(page.locator("#robots_txt")).to_have_value(re.compile("GPTBot"))
     assert "Google-Extended" not in page.locator("#robots_txt").input_value().partition("# BEGIN")[2]
+
+
+def test_copying_a_saved_file_reads_the_live_one_first(open_editor, live):
+    page = open_editor(permissions=["clipboard-read", "clipboard-write"])
+    draft = FILE + "Disallow: /mine/\n"
+    page.locator("#robots_txt").fill(draft)
+    page.get_by_role("button", name="Save").first.click()
+    page.get_by_role("button", name="Copy the file").click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()") == draft
+    page.evaluate("navigator.clipboard.writeText('untouched')")
+    live.routes["/robots.txt"] = answer(FILE + "Disallow: /theirs/\n")
+    page.get_by_role("button", name="Copy the file").click()
+    expect(page.locator("[data-notice=live-file-changed]")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()") == "untouched"

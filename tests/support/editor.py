@@ -35,7 +35,7 @@ def start(client, data=RULES, **fields):
 
 
 def draft_of(client, page, **typed):
-    return client.post("/editor/", fields_of(page) | typed | {"action": "download"}).content
+    return client.post("/editor/", fields_of(page) | typed | {"action": "download-plain"}).content
 
 
 def notices(page):

@@ -89,7 +89,7 @@ def test_the_download_is_held_back_if_the_live_file_has_changed(client, web):
     shop = open_shop(web, FAULTY)
     report = audit(client)
     shop.routes["/robots.txt"] = answer(FAULTY + "Disallow: /new/\n")
-    assert "live-file-changed" in notices(send_answers(client, report, action="download-own"))
+    assert "live-file-changed" in notices(send_answers(client, report, action="download"))
 
 
 def test_what_no_edit_can_fix_is_listed_apart(client, web):

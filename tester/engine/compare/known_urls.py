@@ -58,6 +58,8 @@ class KnownUrls(Struct, frozen=True, kw_only=True, dict=True):
     """Crawlers' requests whose URLs were not kept. They count in the whole, and never as saved."""
     is_partial: bool = False
     """Some of the sitemap or of the visits could not be read."""
+    is_public: bool = False
+    """The site itself shows them to anyone. Those of a log or an uploaded file are not."""
     trap_edits: dict[str, str] = {}
     """The crawl traps that were found among them: a title for the key of each edit that closes one."""
 

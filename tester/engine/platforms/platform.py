@@ -64,6 +64,14 @@ class Platform(Struct, frozen=True, kw_only=True):
     usual_sitemap: str = "/sitemap.xml"
 
     @property
+    def file_name(self) -> str:
+        return "robots.txt.liquid" if self.takes_template else "robots.txt"
+
+    @property
+    def takes_template(self) -> bool:
+        return self.form is Form.LIQUID
+
+    @property
     def takes_text(self) -> bool:
         return self.form is Form.PASTED
 

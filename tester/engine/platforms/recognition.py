@@ -48,6 +48,10 @@ def recognise(data: bytes, signs: Iterable[Sign] = ()) -> Guess:
     return Guess(plugin.platform, plugin.basis, cloudflare)
 
 
+def chosen_platform(key: str, cloudflare: bool) -> Guess | None:
+    return Guess(key, Basis.OWNER, cloudflare) if key in PLATFORMS else None
+
+
 def platform_of(guess: Guess) -> Platform:
     return PLATFORMS.get(guess.key, PLAIN_HOSTING)
 

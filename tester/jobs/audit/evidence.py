@@ -8,7 +8,7 @@ from msgspec import Struct
 from tester.engine.findings import Finding
 from tester.engine.pages.indexability import Visit
 from tester.engine.pages.signals import Signals
-from tester.engine.platforms.guess import Sign
+from tester.engine.platforms.guess import Guess, Sign
 from tester.fetching.source import Fault, Source
 from tester.jobs.pages import ResourceCheck
 from tester.jobs.sitemaps import SitemapFile
@@ -147,6 +147,8 @@ class Site(Struct, frozen=True, kw_only=True):
     sitemaps: Sitemaps | None = None
     affected_urls: list[str] | None = None
     """In a list: the real URLs that its changed file opens or closes to search engines, if they were looked up."""
+    platform: Guess | None = None
+    """That of the main address, as its owner named it."""
 
 
 class KnownFile(Struct, frozen=True, kw_only=True):

@@ -37,6 +37,7 @@ def _again(saved: Saved) -> AuditRequest:
     return AuditRequest(
         sites=[site.address for site in audit.sites],
         also=[host.origin for site in audit.sites for host in site.hosts if host.role is Role.ALSO],
+        platform=audit.sites[0].platform,
         again=True,
         since=saved.id,
     )

@@ -24,4 +24,5 @@ def known_urls_of(site: Site, origin: str) -> KnownUrls:
         resources=paths([*check.needed, *(it.url for it in check.blocked)]) if check else [],
         links=paths(home.links) if home else [],
         is_partial=bool(sitemaps and not has_none(sitemaps) and not all(file.is_read for file in sitemaps.files)),
+        is_public=True,
     )

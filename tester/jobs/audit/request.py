@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from tester.engine.platforms.guess import Guess
 from tester.jobs.audit.evidence import Baseline
 
 
@@ -12,6 +13,8 @@ class AuditRequest(Struct, frozen=True, kw_only=True):
     column: str = ""
     also: list[str] = []
     """Other hosts of the one site."""
+    platform: Guess | None = None
+    """That of the one site, as its owner named it."""
     again: bool = False
     since: str = ""
     """The id of a stored run to compare with."""

@@ -42,7 +42,8 @@ def run(request: AuditRequest, context: Context) -> Audit:
         raise Refusal("Other hosts belong to the audit of one site. Give one site, or leave them out.")
     baseline = _baseline(request, entries)
     if is_full:
-        sites = [_FullAudit(context, request.again).read(entries[0].address, also)]
+        site = _FullAudit(context, request.again).read(entries[0].address, also)
+        sites = [replace(site, platform=request.platform)]
     else:
         sites = read_sites(entries, context, request.again)
         if baseline:

@@ -1,7 +1,8 @@
 """A draft with the file that it started from, its tests and, after publishing, the live file."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import lru_cache
+from typing import Self
 
 from msgspec import Struct
 
@@ -13,7 +14,7 @@ from tester.engine.platforms.damage import DamagedRule, find_damaged_rule
 from tester.engine.platforms.guess import Guess
 from tester.engine.platforms.recognition import recognise
 from tester.fetching.source import Source
-from tester.jobs.draft.request import EditRequest, Weighed, Withheld
+from tester.jobs.draft.request import DraftRequest, EditRequest, Weighed, Withheld
 from tester.jobs.draft.suite import Suite
 from tester.jobs.files import parsed, parsed_for_editing
 
@@ -32,7 +33,6 @@ class Round(Struct, frozen=True):
     took_todays_file: bool = False
     """The live file had changed, and took the place of a draft that held no work."""
     to_show: EditRequest | None = None
-    known: KnownUrls | None = None
 
 
 class Draft(Struct, frozen=True, kw_only=True):
@@ -55,9 +55,31 @@ class Draft(Struct, frozen=True, kw_only=True):
     withheld: Withheld | None = None
     """With this, `start` is the draft itself."""
     known_mark: str = ""
+    known: KnownUrls | None = None
+    """They are saved only if they are public."""
     weighed: Weighed | None = None
     platform: Guess | None = None
     round: Round | None = None
+
+    @classmethod
+    def of_files(cls, request: DraftRequest, site: str) -> Self:
+        """Return the draft of a request that holds its starting file, without the tests."""
+        served, start = request.served_at(site), request.start or b""
+        return cls(
+            site=site,
+            start=start,
+            data=start if request.draft is None else request.draft,
+            tests="",
+            crawlers=[],
+            tested_at=datetime.now(UTC),
+            served=served,
+            newer=request.newer if served else None,
+            own_paths=request.own_paths,
+            # What was learnt of one site does not hold once the draft is meant for another.
+            platform=request.platform if served or not request.served else None,
+            withheld=request.withheld,
+            round=Round() if request.is_editing else None,
+        )
 
     @property
     def guess(self) -> Guess:

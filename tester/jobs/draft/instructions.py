@@ -3,11 +3,10 @@
 from msgspec import Struct
 
 from tester.engine.checks.injected import own_part
-from tester.engine.matching.robots import RobotsFile
 from tester.engine.notices import Notice, notice
 from tester.engine.platforms.damage import damage_by
 from tester.engine.platforms.guess import Guess
-from tester.engine.platforms.platform import Form, Platform
+from tester.engine.platforms.platform import Platform
 from tester.engine.platforms.recognition import platform_of
 from tester.engine.platforms.shopify import liquid_template
 from tester.engine.platforms.table import PLATFORMS
@@ -44,11 +43,15 @@ def instructions_for(draft: Draft) -> Instructions:
     damage = damage_by(platform, draft.robots, draft.replaced)
     if draft.round:
         return Instructions(guess, damage)
-    template = ""
-    if platform.form is Form.LIQUID:
-        template = template_for(draft.robots, draft.replaced, draft.site)
+    template = _template(draft) if platform.takes_template else ""
     return Instructions(guess, damage, template, own_part(draft.replaced) if draft.served else None)
 
 
-def template_for(draft: RobotsFile, replaced: RobotsFile, site: str) -> str:
-    return liquid_template(parsed(own_part(draft)), replaced, site)
+def file_to_publish(draft: Draft) -> tuple[str, str | bytes]:
+    """Return the name and the content that the site's platform takes. A CDN adds its own lines again."""
+    platform = platform_of(draft.guess)
+    return platform.file_name, _template(draft) if platform.takes_template else own_part(draft.robots)
+
+
+def _template(draft: Draft) -> str:
+    return liquid_template(parsed(own_part(draft.robots)), draft.replaced, draft.site)

@@ -1,4 +1,5 @@
 from tester.engine.checks.injected import own_part
+from tester.engine.compare.known_urls import KnownUrls
 from tester.fetching.source import Source
 from tester.jobs.draft.evidence import Draft
 from tester.jobs.draft.json_output import json_chunks
@@ -25,6 +26,7 @@ def _again(saved: Saved) -> DraftRequest:
         newer=draft.newer,
         own_paths=draft.own_paths,
         platform=draft.platform,
+        known_from=saved.id if draft.known else "",
         known_mark=draft.known_mark,
         weighed=draft.weighed,
         shares_start=True,
@@ -54,5 +56,6 @@ JOB = Job(
     again=_again,
     files=_files,
     site=lambda draft: draft.site,
+    known_urls=lambda draft, site: draft.known if draft.known and site == draft.site else KnownUrls(),
     limits=Limits(upload_bytes=MAX_LIST_BYTES),
 )

@@ -63,30 +63,30 @@ def _unpacked(packed: bytes) -> KnownUrls:
     return replace(parts.without_crawled_paths, crawling=crawling)
 
 
-def with_known_urls(draft: Draft, request: DraftRequest, context: Context) -> tuple[Draft, KnownUrls | None]:
+def with_known_urls(draft: Draft, request: DraftRequest, context: Context) -> Draft:
     """If their result has been deleted, the work goes on, and the draft says that it is not weighed."""
     if not request.known_from:
-        return replace(draft, weighed=request.weighed, known_mark=request.known_mark), None
+        return replace(draft, weighed=request.weighed, known_mark=request.known_mark)
     try:
         packed = context.excerpt(request.known_from, packed_known_urls, draft.site)
     except Refusal as refusal:
         if refusal.status != _GONE:
             raise
-        return replace(draft, weighed=Weighed(why_not=Unweighed.GONE)), None
+        return replace(draft, weighed=Weighed(why_not=Unweighed.GONE))
     if not packed:
-        return draft, None
-    return replace(draft, known_mark=mark_of(request.known_from)), _unpacked(packed)
+        return draft
+    return replace(draft, known=_unpacked(packed), known_mark=request.known_mark or mark_of(request.known_from))
 
 
-def with_weighing(draft: Draft, known: KnownUrls | None, budget: Budget) -> Draft:
+def with_weighing(draft: Draft, budget: Budget) -> Draft:
     """Without the URLs, a weighing that was saved holds only while the edit stays as it was."""
-    if known is None:
+    if draft.known is None:
         is_outdated = draft.weighed and draft.weighed.weighing and draft.weighed.edit != _fingerprint_of_edit(draft)
         return replace(draft, weighed=Weighed(why_not=Unweighed.LEFT_BEHIND)) if is_outdated else draft
     if draft.start == draft.data:
         return draft
     try:
-        weighing = weigh_edit(parsed(draft.start), parsed(draft.data), known, budget.share(_WEIGHING_SECONDS))
+        weighing = weigh_edit(parsed(draft.start), parsed(draft.data), draft.known, budget.share(_WEIGHING_SECONDS))
     except TooMuchWork:
         return replace(draft, weighed=Weighed(why_not=Unweighed.TOO_LARGE))
     return replace(draft, weighed=Weighed(weighing, _fingerprint_of_edit(draft)))
@@ -94,6 +94,9 @@ def with_weighing(draft: Draft, known: KnownUrls | None, budget: Budget) -> Draf
 
 def with_shareable_weighing(draft: Draft) -> Draft:
     """Call it last before saving, since leaving the starting file out changes the edit's fingerprint."""
+    # Weighed against itself, a draft that is saved without its starting file would seem to close nothing.
+    if draft.known and (draft.withheld or not draft.known.is_public):
+        draft = replace(draft, known=None)
     if not draft.weighing:
         return draft
     return replace(draft, weighed=Weighed(draft.weighing.without_visited_urls(), _fingerprint_of_edit(draft)))
@@ -104,8 +107,8 @@ def _fingerprint_of_edit(draft: Draft) -> str:
 
 
 def known_url_notices(draft: Draft, changes: Changes | None) -> Iterator[Notice]:
-    if draft.round and draft.round.known:
-        yield notice("known-urls", urls=listed(draft.round.known.phrases, 5))
+    if draft.round and draft.known:
+        yield notice("known-urls", urls=listed(draft.known.phrases, 5))
     if draft.weighed and draft.weighed.why_not:
         yield notice(f"not-weighed:{draft.weighed.why_not}")
     if draft.weighing and draft.weighing.is_partial and (changes is None or _closes_to_search(changes)):

@@ -142,7 +142,7 @@ def build_report(draft: Draft, budget: Budget) -> DraftReport:
         instructions=instructions,
         is_empty=is_empty,
         live=live,
-        tools=build_tools(draft.round, robots, findings, suite, tests, budget) if draft.round else None,
+        tools=build_tools(draft, draft.round, findings, tests, budget) if draft.round else None,
     )
 
 

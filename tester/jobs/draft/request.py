@@ -86,7 +86,7 @@ class DraftRequest(Struct, frozen=True, kw_only=True):
     known_mark: str = ""
     """Saved in place of `known_from`. A browser that remembers the id can tell it by this, and nobody can derive it."""
     weighed: Weighed | None = None
-    """From a saved draft, which has no `known_from`."""
+    """From a saved draft. It stands in if that draft did not keep the URLs."""
     platform: Guess | None = None
     """From an audit, or from the owner. Without it, the platform is guessed from the live file."""
     read_again: bool = False

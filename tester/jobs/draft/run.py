@@ -29,14 +29,14 @@ def run(request: DraftRequest, context: Context) -> Draft:
     if request.read_again:
         draft = with_todays_file(draft, context)
     draft = replace(draft, tested_at=datetime.now(UTC))
-    draft, known = with_known_urls(draft, request, context)
+    draft = with_known_urls(draft, request, context)
     if draft.round is None:
-        return with_shareable_weighing(_to_save(with_weighing(draft, known, context.budget), request, context))
-    this_round = replace(draft.round, notices=_notices_on_live_file(draft, request.read_again), known=known)
+        return with_shareable_weighing(_to_save(with_weighing(draft, context.budget), request, context))
+    this_round = replace(draft.round, notices=_notices_on_live_file(draft, request.read_again))
     draft = replace(draft, round=this_round)
     if request.edit:
         draft = _edited(draft, this_round, request.edit, context.budget)
-    return with_weighing(draft, known, context.budget)
+    return with_weighing(draft, context.budget)
 
 
 def _draft_of(request: DraftRequest, context: Context) -> Draft:
@@ -47,26 +47,14 @@ def _draft_of(request: DraftRequest, context: Context) -> Draft:
         tests = with_tests_from(tests, request.tests_file, request.column)
     if not site and (request.start is None or request.check_live or request.read_again):
         raise Refusal("Enter the site’s address, such as https://example.com.")
-    served, start = request.served_at(site), request.start
-    if start is None:
+    if request.start is None:
         served = read_today(site, context)
         require_editable(served)
-        start = served.data
-    return Draft(
-        site=site,
-        start=check_draft_size(start),
-        data=start if request.draft is None else check_draft_size(request.draft),
-        tests=tests,
-        crawlers=crawlers,
-        tested_at=datetime.now(UTC),
-        served=served,
-        newer=request.newer if served else None,
-        own_paths=request.own_paths,
-        # What was learnt of one site does not hold once the draft is meant for another.
-        platform=request.platform if served or not request.served else None,
-        withheld=request.withheld,
-        round=Round() if request.is_editing else None,
-    )
+        request = replace(request, start=served.data, served=served)
+    draft = Draft.of_files(request, site)
+    check_draft_size(draft.start)
+    check_draft_size(draft.data)
+    return replace(draft, tests=tests, crawlers=crawlers)
 
 
 def _notices_on_live_file(draft: Draft, was_read_again: bool) -> list[Notice]:

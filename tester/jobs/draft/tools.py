@@ -16,8 +16,7 @@ from tester.engine.errors import TooMuchWork
 from tester.engine.findings import Finding
 from tester.engine.matching.robots import RobotsFile
 from tester.jobs.draft.choices import Choices, Chooser
-from tester.jobs.draft.evidence import Round
-from tester.jobs.draft.suite import Suite
+from tester.jobs.draft.evidence import Draft, Round
 from tester.jobs.expectations import JudgedTests
 
 _OFFER_SECONDS = 3.0
@@ -61,9 +60,8 @@ class Tools(Struct, frozen=True):
         return len(self.repairs) - self.safe_count
 
 
-def build_tools(
-    this_round: Round, robots: RobotsFile, findings: list[Finding], suite: Suite, tests: JudgedTests, budget: Budget
-) -> Tools:
+def build_tools(draft: Draft, this_round: Round, findings: list[Finding], tests: JudgedTests, budget: Budget) -> Tools:
+    robots, suite = draft.robots, draft.suite
     # If the offers take too long they are left out, so that the tests and the findings are still shown.
     repairs: list[Offer] = []
     missing_rules: list[MissingRules] = []
@@ -76,10 +74,10 @@ def build_tools(
         missing_rules = list_missing_rules(robots, findings, budget.share(_OFFER_SECONDS))
     traps: list[Offer] = []
     with suppress(TooMuchWork):
-        edits = this_round.known.trap_edits if this_round.known else {}
+        edits = draft.known.trap_edits if draft.known else {}
         traps = list(_open_traps(edits, robots, suite.site, budget.share(_OFFER_SECONDS)))
     edit = this_round.to_show
-    choices = Chooser(robots, suite, tests, budget, this_round.known).choices_for(edit, repairs) if edit else None
+    choices = Chooser(robots, suite, tests, budget, draft.known).choices_for(edit, repairs) if edit else None
     return Tools(repairs, missing_rules, purposes, this_round.taken, this_round.taken_steps, choices, traps)
 
 

@@ -15,6 +15,7 @@ from tester.engine.platforms.table import PLATFORMS
 from tester.engine.syntax.textarea import editable_text, restore_bytes
 from tester.engine.urls import normalise
 from tester.jobs.draft.choices import Choice
+from tester.jobs.draft.evidence import Draft
 from tester.jobs.draft.report import DraftReport
 from tester.jobs.draft.request import (
     CHANGE_VERDICT,
@@ -38,7 +39,8 @@ from tester.web.editor.gutter import Gutter, file_marks, gutter, marks_of_tests
 from tester.web.editor.history import History
 from tester.web.forms import JobForm, Names, Text
 
-DOWNLOADS = ("download", "download-own", "download-template")
+DOWNLOADS = ("download", "download-plain")
+"""The file that the site's platform takes, and the draft just as it stands."""
 
 _MINUTE_MS = 60_000
 _WANTED = {verdict.value: verdict for verdict in (Verdict.ALLOWED, Verdict.BLOCKED)}
@@ -116,21 +118,10 @@ class EditorForm(JobForm):
 
     @classmethod
     def from_request(cls, request: DraftRequest, **fields: str) -> Self:
-        start = request.start or b""
-        draft = start if request.draft is None else request.draft
+        history = History.of(request)
         values = {
-            "history": History(
-                start,
-                draft,
-                request.served,
-                request.newer,
-                request.own_paths,
-                known_from=request.known_from,
-                known_mark=request.known_mark,
-                weighed=request.weighed,
-                platform=request.platform,
-            ).packed(),
-            "robots_txt": editable_text(draft),
+            "history": history.packed(),
+            "robots_txt": editable_text(history.shown),
             "site": request.site,
             "tests": request.tests,
             "crawlers": request.crawlers or ", ".join(DEFAULT_CRAWLERS),
@@ -166,6 +157,13 @@ class EditorForm(JobForm):
     @cached_property
     def draft(self) -> bytes:
         return restore_bytes(self.memory.shown, self.typed("robots_txt"))
+
+    @property
+    def unchecked_draft(self) -> Draft:
+        """The draft without a round, so that it can be downloaded even where one is refused."""
+        copy = self.memory.served and self.memory.served.retrieval
+        site = (copy.origin if copy else "") if "site" in self.errors else optional_origin(self.typed("site"))
+        return Draft.of_files(self.memory.to_request(site, self.draft), site)
 
     @property
     def steps(self) -> History:
@@ -224,18 +222,8 @@ class EditorForm(JobForm):
 
     def to_request(self) -> DraftRequest:
         values, upload = self.cleaned_data, self.uploads.get("tests_file")
-        memory = self.memory
-        request = DraftRequest(
-            site=values["site"],
-            start=memory.start,
-            draft=self.draft,
-            served=memory.served,
-            newer=memory.newer,
-            own_paths=memory.own_paths,
-            known_from=memory.known_from,
-            known_mark=memory.known_mark,
-            weighed=memory.weighed,
-            platform=memory.platform,
+        request = replace(
+            self.memory.to_request(values["site"], self.draft),
             shares_start=bool(values["shares_start"]),
             tests=self.text_of("tests"),
             tests_file=upload.data if upload else None,

@@ -1,6 +1,6 @@
 """The editor's memory. It rides in a hidden field of the form, so the server keeps nothing between requests."""
 
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 import msgspec
 from msgspec import Meta, Struct
@@ -9,13 +9,14 @@ from msgspec.structs import replace
 from tester.engine.errors import Refusal
 from tester.engine.platforms.guess import Guess
 from tester.fetching.source import Source
-from tester.jobs.draft.request import Weighed
+from tester.jobs.draft.request import DraftRequest, Weighed
 from tester.jobs.draft.starting import has_same_rules
 from tester.web.uploads import Upload
 
 _MAX_STEPS = 30
 _MAX_STEP_BYTES = 1024 * 1024
 _MAX_BYTES = 16 * 1024 * 1024
+_CARRIED = ("served", "newer", "own_paths", "known_from", "known_mark", "weighed", "platform")
 
 
 class UndoStep(Struct, frozen=True):
@@ -48,6 +49,14 @@ class History(Struct, frozen=True):
     known_mark: str = ""
     weighed: Weighed | None = None
     platform: Guess | None = None
+
+    @classmethod
+    def of(cls, request: DraftRequest) -> Self:
+        start = request.start or b""
+        return cls(start, start if request.draft is None else request.draft, **_carried(request))
+
+    def to_request(self, site: str, draft: bytes) -> DraftRequest:
+        return DraftRequest(site=site, start=self.start, draft=draft, **_carried(self))
 
     @classmethod
     def unpack(cls, packed: str) -> Self:
@@ -110,6 +119,10 @@ class History(Struct, frozen=True):
 
     def _mirrored(self) -> Self:
         return replace(self, done=self.undone, undone=self.done)
+
+
+def _carried(source: History | DraftRequest) -> dict[str, Any]:
+    return {name: getattr(source, name) for name in _CARRIED}
 
 
 def _resting_on(copy: Source, steps: list[UndoStep]) -> list[UndoStep]:

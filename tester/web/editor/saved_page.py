@@ -6,6 +6,7 @@ from tester.engine.checks.injected import own_part
 from tester.engine.platforms.table import CLOUDFLARE, PLATFORMS
 from tester.engine.syntax.textarea import can_be_copied, editable_text
 from tester.jobs.draft.job import JOB
+from tester.jobs.draft.report import DraftReport
 from tester.jobs.files import parsed_for_editing
 from tester.results.stored_result import StoredResult
 from tester.web.editor.form import EditorForm
@@ -21,16 +22,12 @@ def _lay_out(result: StoredResult, query: Query) -> PageLayout:
     return PageLayout("results/draft.html", file | publishing)
 
 
-def _present(content: str | bytes | None) -> list[str | bytes]:
-    if not content:
+def _old_file(report: DraftReport) -> list[bytes]:
+    if not report.instructions.old_file:
         raise Http404
-    return [content]
+    return [report.instructions.old_file]
 
 
-_FILES = {
-    "robots.txt.liquid": Download("robots.txt.liquid", "text/plain", lambda it: _present(it.instructions.template)),
-    "old-robots.txt": Download("old-robots.txt", "text/plain", lambda it: _present(it.instructions.old_file)),
-}
-
+_FILES = {"old-robots.txt": Download("old-robots.txt", "text/plain", _old_file)}
 
 PAGE = ResultPage(JOB, _lay_out, EditorForm.from_request, downloads=_FILES)

@@ -5,16 +5,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from msgspec.structs import replace
 
-from tester.engine.checks.injected import own_part
 from tester.engine.errors import Refusal, TooLarge
-from tester.engine.platforms.guess import Basis, Guess
-from tester.engine.platforms.table import PLATFORMS
-from tester.jobs.draft.instructions import template_for
+from tester.engine.platforms.guess import Basis
+from tester.engine.platforms.recognition import chosen_platform
+from tester.jobs.draft.instructions import file_to_publish
 from tester.jobs.draft.job import JOB
 from tester.jobs.draft.report import DraftReport
 from tester.jobs.draft.request import DraftRequest
 from tester.jobs.excerpts import stored_file
-from tester.jobs.files import parsed_for_editing
 from tester.jobs.sources import optional_origin
 from tester.queue import runner
 from tester.visitors import REFUSAL_KEY, visitor_of
@@ -54,9 +52,8 @@ def _open(request: HttpRequest, link: dict[str, str]) -> HttpResponse:
     if request.POST.get("action") == "check-live":
         return submit_request(request, PAGE, replace(job_request, check_live=True))
     if request.POST.get("action") == "choose-platform":
-        if link.get("platform") not in PLATFORMS:
+        if not (chosen := chosen_platform(link.get("platform", ""), bool(link.get("cloudflare")))):
             raise BadRequest("That is not a platform that we know.")
-        chosen = Guess(link["platform"], Basis.OWNER, bool(link.get("cloudflare")))
         return submit_request(request, PAGE, replace(job_request, platform=chosen, check_live=False))
     if source := recent_source(request, job_request.known_mark):
         job_request = with_source(job_request, source, visitor_of(request))
@@ -64,7 +61,7 @@ def _open(request: HttpRequest, link: dict[str, str]) -> HttpResponse:
     response = _download(request, form) if form.verb in DOWNLOADS else _show_round(request, form)
     if link.get("correct"):
         remember_source(request, response, link["from"], job_request.site)
-    elif job_request.known_from:
+    elif job_request.known_from and not job_request.known_mark:
         remember_source(request, response, job_request.known_from)
     return response
 
@@ -96,25 +93,8 @@ def _download(request: HttpRequest, form: EditorForm) -> HttpResponse:
             return _show(request, form, report)
     if "robots_txt" in form.errors:
         return _show(request, form, None)
-    if form.verb == "download-template":
-        return _download_template(request, form)
-    data = own_part(parsed_for_editing(form.draft, form.memory.served)) if form.verb == "download-own" else form.draft
-    return _attachment("robots.txt", data)
-
-
-def _download_template(request: HttpRequest, form: EditorForm) -> HttpResponse:
-    if "site" in form.errors:
-        return _show(request, form, None)
-    memory = form.memory
-    copy = memory.newer or memory.served
-    replaced = parsed_for_editing(copy.data if copy else memory.start, copy)
-    template = template_for(
-        parsed_for_editing(form.draft, memory.served), replaced, optional_origin(form.typed("site"))
-    )
-    return _attachment("robots.txt.liquid", template)
-
-
-def _attachment(name: str, data: str | bytes) -> HttpResponse:
+    is_plain = form.verb == "download-plain"
+    name, data = ("robots.txt", form.draft) if is_plain else file_to_publish(form.unchecked_draft)
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     return HttpResponse(data, "text/plain; charset=utf-8", headers=headers)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.editor import RULES, actions, check_live, half_a_minute_passes, id_of, notices, press, start, tone
+from tests.support.editor import RULES, check_live, half_a_minute_passes, id_of, notices, press, start, tone
 from tests.support.hosts import answer
 from tests.support.pages import dom, text
 
@@ -49,13 +49,13 @@ def test_removing_the_lines_of_the_cdn_is_doubted(client, host):
 def test_a_pasted_file_keeps_the_lines_between_the_markers(client):
     page = start(client, CDN + RULES)
     saved = press(client, page, "save")
-    assert "download-own" not in actions(page)
+    assert press(client, page, "download").text == CDN + RULES
     assert client.get(f"/r/{id_of(saved)}/own/robots.txt").getvalue().decode() == CDN + RULES
 
 
 def test_the_file_to_publish_has_no_lines_of_the_cdn(client, host):
     page = press(client, behind_cloudflare(client, host), "check")
-    assert press(client, page, "download-own").content == RULES.encode()
+    assert press(client, page, "download").content == RULES.encode()
     saved = press(client, page, "save")
     link = dom(saved).css_first(".verdict a.button").attributes["href"]
     assert (client.get(link).getvalue().decode(), dom(saved).css_first("#draft").text()) == (RULES, RULES)

@@ -63,23 +63,19 @@ def test_a_saved_draft_keeps_its_weighing_and_not_its_source(client, source):
     for page in (saved, check_live(client, saved), reopened):
         assert ("closes 2 pages" in text(page, "[data-weighing]"), dangers(page)) == (True, ["closes-known-urls"])
     edited = press(client, reopened, "check", robots_txt=fields_of(reopened)["robots_txt"] + "Disallow: /about\n")
-    assert ("not-weighed" in notices(edited), dom(edited).css("[data-weighing]")) == (True, [])
+    assert "closes 3 pages" in text(edited, "[data-weighing]")
 
 
-def test_only_the_browser_that_opened_the_audit_goes_on_weighing_a_saved_draft(client, source):
-    def edited_further(browser, saved):
-        reopened = browser.get("/editor/", {"from": id_of(saved)})
-        return reopened, press(browser, reopened, "save", robots_txt=CLOSING + "Disallow: /about\n")
-
+def test_any_browser_goes_on_weighing_a_draft_that_came_from_an_audit(client, source):
     saved = press(client, typed(client, source, RULES + "Disallow: /tmp/\n"), "save")
-    opened_by_reader, readers = edited_further(Client(), saved)
-    assert History.unpack(fields_of(opened_by_reader)["history"]).known_from == ""
-    assert "not-weighed" in notices(readers)
-    for earlier in (saved, readers):
-        _, owners = edited_further(client, earlier)
-        for page in (owners, check_live(client, owners)):
+    for browser in (Client(), Client(), client):
+        reopened = browser.get("/editor/", {"from": id_of(saved)})
+        assert (History.unpack(fields_of(reopened)["history"]).known_from == source) == (browser is client)
+        edited = press(browser, reopened, "save", robots_txt=CLOSING + "Disallow: /about\n")
+        saved = check_live(browser, edited)
+        for page in (edited, saved):
             assert ("closes 3 pages" in text(page, "[data-weighing]"), "not-weighed" in notices(page)) == (True, False)
-        assert source not in repr(permalinks.evidence_of(permalinks.find(id_of(owners))))
+            assert source not in repr(permalinks.evidence_of(permalinks.find(id_of(page))))
 
 
 def test_a_sitemap_that_was_read_in_part_earns_no_all_clear(client, web):
@@ -113,6 +109,8 @@ def test_a_traffic_reports_trap_is_weighed_and_saved_without_visitors_urls(clien
     again = press(client, reopened, "save", robots_txt=RULES + "Disallow: /offers/\nDisallow: /tmp/\n")
     assert ("(1 visit)" in text(again, "[data-weighing]"), "not-weighed" in notices(again)) == (True, False)
     assert "start-withheld" in " ".join(notices(again))
+    reader = Client()
+    assert "not-weighed" in notices(typed(reader, id_of(saved), RULES + "Disallow: /tmp/\n"))
 
 
 @pytest.mark.parametrize("key", ["repair:safe", "repair:unescaped-character:2"])

@@ -66,7 +66,6 @@ def test_the_owner_corrects_the_guess_and_it_stays(client):
     guess = as_json(client.get(f"/r/{id_of(again)}.json"))["platform"]
     assert guess == {"key": "webflow", "basis": "owner", "cloudflare": True}
     assert pages.press(client, saved, "Show its steps", platform="<b>").status_code == 400
-    assert client.get(f"/r/{id_of(saved)}/robots.txt.liquid").status_code == 404
 
 
 def test_nobody_is_told_to_publish_where_the_file_cannot_be_edited(client, host):
@@ -125,7 +124,6 @@ def test_the_live_check_accepts_what_shopify_makes_of_the_template(client, host,
     draft = NO_AI + shopify_file(live.origin).replace("Disallow: /policies/\n", "Disallow: /drafts/\n", 1)
     saved = press(client, page, "save", robots_txt=draft)
     template = dom(saved).css_first("#template").text()
-    assert client.get(f"/r/{id_of(saved)}/robots.txt.liquid").getvalue().decode() == template
     assert client.get(dom(saved).css_first(".verdict .actions a").attributes["href"]).text == template
     drops, adds = template.partition("endcomment")[0].split("it drops:")[1].split("it adds:")
     assert (drops.count("Disallow"), "/policies/  (for User-agent: *)" in drops) == (1, True)
@@ -157,3 +155,31 @@ def test_the_guide_has_every_platform_with_its_sources(client):
     guide = client.get("/guides/publishing/")
     assert [node.id for node in dom(guide).css("article h2")] == [*PLATFORMS, "cloudflare"]
     assert all(source in text(guide) for platform in PLATFORMS.values() for source in platform.sources)
+
+
+def test_every_download_for_shopify_is_the_template(client, host):
+    live = host("")
+    serve_stock(live, "shopify", shopify_file(live.origin) + group("Googlebot", "Disallow: /a b"))
+    audit = client.post("/audit/", {"sites": live.origin}, follow=True)
+    page = client.get("/editor/", {"from": id_of(audit), "correct": "yes"})
+    saved = press(client, page, "save")
+    downloads = [
+        client.get("/editor/", {"from": id_of(audit), "correct": "yes", "action": "download"}),
+        press(client, page, "download"),
+        *(client.get(link.attributes["href"]) for link in dom(saved).css("a.button") if "Download" in link.text()),
+    ]
+    expected = ('attachment; filename="robots.txt.liquid"', dom(saved).css_first("#template").text())
+    assert [(it["Content-Disposition"], it.text) for it in downloads] == [expected] * 4
+    assert press(client, page, "download-plain").text == dom(saved).css_first("#draft").text()
+    assert not dom(saved).css("[data-copy=draft]")
+
+
+def test_the_owner_corrects_the_platform_on_the_audits_page_and_it_stays(client, host):
+    live = serve_stock(host(""), "squarespace")
+    publish(live, "User-agent: *\nDisallow: /a b\n")
+    audit = client.post("/audit/", {"sites": live.origin}, follow=True)
+    chosen = pages.press(client, audit, "Audit as this platform", platform="webflow")
+    half_a_minute_passes()
+    again = pages.press(client, chosen, "Run again")
+    assert [bool(dom(it).css("[data-correction]")) for it in (audit, chosen, again)] == [False, True, True]
+    assert platform_on(press(client, client.get("/editor/", {"from": id_of(again)}), "save")) == "webflow"

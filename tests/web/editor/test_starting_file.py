@@ -253,7 +253,7 @@ def test_the_download_button_of_a_saved_page_reads_the_live_file_again(client, h
     assert client.get(button).content == MINE.encode()
     publish(live, THEIRS)
     held = client.get(button)
-    assert text(held, "#live-news > h2") == "Nothing was downloaded yet"
+    assert text(held, "#live-news > h2") == "Nothing was downloaded or copied yet"
     assert changed_lines(held, "#live-changes") == [("added", "Disallow: /theirs/")]
     assert press(client, held, "download anyway").content == MINE.encode()
     assert client.get(f"/r/{id_of(saved)}/robots.txt").getvalue() == MINE.encode()

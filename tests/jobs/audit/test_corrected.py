@@ -224,3 +224,10 @@ def test_files_that_only_the_star_group_blocks_are_freed(web, hides_images):
     new = plan_of(web, rules, {"/": home}).corrected.data
     left = {path for _, path in blocked(new, [style, image, "/look/a.php"], [KNOWN["duckduckbot"]])}
     assert left == ({"/look/a.php", image} if hides_images else {"/look/a.php"})
+
+
+def test_opening_the_image_for_others_does_not_fix_the_previews_of_a_crawler_that_is_shut_out(web):
+    plan = plan_of(web, f"{RULES}Disallow: /social/\n\nUser-agent: facebookexternalhit\nDisallow: /\n")
+    [question] = plan.questions
+    assert plan.fixed_count < 2
+    assert [choice.label for choice in question.choices] == ["No. Let facebookexternalhit in"]

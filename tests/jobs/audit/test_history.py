@@ -15,6 +15,7 @@ from tester.jobs.audit.request import AuditRequest
 from tester.jobs.report import Link
 from tests.support.hosts import answer
 from tests.support.jobs import codes, evidence_of, report_of, request_to_repeat, stored
+from tests.support.platforms import closing, group
 from tests.support.shop import HOME, PATHS, RULES, SHOP, open_shop, page, urlset
 
 FAULTY = RULES + "Disallow: /theme/\nDisallow: /about\n"
@@ -127,7 +128,7 @@ def test_removing_the_file_from_a_working_site_fixes_its_problems(run_twice):
     assert codes(since.fixed) == ["sitemap-url-blocked", "resource-blocked"]
 
 
-def test_hosts_that_stop_answering_mend_nothing(web):
+def test_hosts_that_stop_answering_fix_nothing(web):
     open_shop(web, hosts={"http://shop.example": "User-agent: *\nDisallow: /\n", "https://www.shop.example": None})
     again = request_to_repeat(JOB, evidence_of(JOB, AuditRequest(sites=["www.shop.example"])))
     del web.ports[f"{web.addresses['shop.example']}:80"]
@@ -136,7 +137,7 @@ def test_hosts_that_stop_answering_mend_nothing(web):
     assert report_of(JOB, again).sites[0].since.fixed == []
 
 
-def test_a_list_does_not_mend_what_only_a_full_audit_sees(web):
+def test_a_list_does_not_fix_what_only_a_full_audit_sees(web):
     open_shop(web, FAULTY)
     earlier = evidence_of(JOB, AuditRequest(sites=["shop.example"]))
     shop, added = report_of(JOB, AuditRequest(sites=["shop.example", "gone.example"], since=stored(JOB, earlier))).sites
@@ -290,22 +291,18 @@ def test_a_download_has_every_blocked_url(web):
     assert [(row["url"], row["rules"]) for row in rows] == [(SHOP + it, "Disallow: /products/") for it in paths]
 
 
-def group(name, *paths):
-    return f"User-agent: {name}\n" + "".join(f"Disallow: {path}\n" for path in paths) + "\n"
-
-
 @pytest.mark.parametrize("earlier", [["Googlebot"], ["Googlebot", "Yandex"]], ids=["one more", "one exchanged"])
 def test_lost_star_rules_are_not_new_for_another_example_or_a_further_crawler(run_twice, earlier):
-    old = group("*", "/old/", "/tmp/") + "".join(group(name, "/x/") for name in earlier)
-    new = group("*", "/tmp/") + group("Googlebot", "/x/") + group("bingbot", "/x/")
+    old = group("*", *closing("/old/ /tmp/")) + "".join(group(name, "Disallow: /x/") for name in earlier)
+    new = group("*", "Disallow: /tmp/") + group("Googlebot", "Disallow: /x/") + group("bingbot", "Disallow: /x/")
     since = run_twice(old, {"/robots.txt": answer(new)})
     assert (since.new, since.fixed, since.partly_fixed, since.trend) == ([], [], [], "changed")
 
 
-@pytest.mark.parametrize("earlier", ["", group("AhrefsBot", "/x/")], ids=["not there", "only a note"])
+@pytest.mark.parametrize("earlier", ["", group("AhrefsBot", "Disallow: /x/")], ids=["not there", "only a note"])
 def test_star_rules_that_a_search_engine_first_loses_are_worse(run_twice, earlier):
-    old = group("*", "/tmp/") + earlier
-    since = run_twice(old, {"/robots.txt": answer(old + group("Googlebot", "/x/"))})
+    old = group("*", "Disallow: /tmp/") + earlier
+    since = run_twice(old, {"/robots.txt": answer(old + group("Googlebot", "Disallow: /x/"))})
     assert (codes(since.new), since.trend) == (["star-rules-lost"], "worse")
 
 
@@ -313,9 +310,9 @@ TAG_LINK = {"/": page(HOME + '<a href="/tag/soup/">Soup</a>')}
 
 
 def test_a_link_that_was_blocked_before_is_not_new_for_a_further_crawler(web, run_again):
-    shop = open_shop(web, group("*", "/tag/") + group("Googlebot", "/x/"), TAG_LINK)
+    shop = open_shop(web, group("*", "Disallow: /tag/") + group("Googlebot", "Disallow: /x/"), TAG_LINK)
     assert "link-blocked" in codes(run_again().sites[0].problems)
-    shop.routes["/robots.txt"] = answer(group("*", "/tag/") + group("Googlebot", "/x/", "/tag/"))
+    shop.routes["/robots.txt"] = answer(group("*", "Disallow: /tag/") + group("Googlebot", *closing("/x/ /tag/")))
     since = run_again().sites[0].since
     assert (since.new, since.trend) == ([], "better")
 

@@ -4,7 +4,6 @@ import pytest
 
 from tester.engine.errors import Refusal, TooLarge
 from tester.jobs.audit import many_sites
-from tester.jobs.audit.addresses import variants_of
 from tester.jobs.audit.csv_output import csv_chunks
 from tester.jobs.audit.job import JOB
 from tester.jobs.audit.request import AuditRequest
@@ -114,22 +113,6 @@ def test_a_site_that_may_not_be_contacted_spoils_only_its_row(web, host):
     assert ([codes(site.problems) for site in sites], private.connections) == ([["host-not-asked"], []], 0)
 
 
-@pytest.mark.parametrize(
-    ("origin", "variants"),
-    [
-        ("https://a.example", ["https://www.a.example", "http://a.example", "http://www.a.example"]),
-        ("http://www.a.example", ["https://www.a.example", "https://a.example", "http://a.example"]),
-        ("https://www.example", ["http://www.example"]),
-        ("https://a.example:8443", []),
-        ("http://192.0.2.1", []),
-        ("http://[2001:db8::1]", []),
-    ],
-    ids=["bare", "www", "www is the domain", "port", "IPv4", "IPv6"],
-)
-def test_variants(origin, variants):
-    assert variants_of(origin) == variants
-
-
 def test_when_a_lists_files_are_too_large_together_only_the_largest_are_left_out(web, monkeypatch):
     monkeypatch.setattr(many_sites, "MAX_BYTES_OF_FILES", 2_500)
     for name, size in {"a": 2_000, "b": 1_000, "c": 3_000, "d": 1_200}.items():
@@ -139,3 +122,19 @@ def test_when_a_lists_files_are_too_large_together_only_the_largest_are_left_out
     assert left_out == ["https://a.example", "https://c.example"]
     assert [site.served for site in report.sites] == ["not-asked", "file", "not-asked", "file"]
     assert report.headline.tone == "unsure"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Acme Ltd - https://a.example\nBolt, Nut & Co - https://b.example\nCo.com - https://c.example\n",
+        "Our clients\n\nAcme: a.example\nBolt, Inc (https://b.example)\nc.example\n",
+        "https://a.example - Acme Ltd\nhttps://b.example Bolt, Inc\nhttps://c.example - C\n",
+    ],
+)
+def test_a_list_may_name_each_site_beside_its_address(web, text):
+    origins = [f"https://{name}.example" for name in "abc"]
+    for origin in origins:
+        web.serve(origin, "")
+    report = report_of(JOB, AuditRequest(site_list=text.encode()))
+    assert [(site.site, codes(site.problems)) for site in report.sites] == [(origin, []) for origin in origins]

@@ -15,7 +15,7 @@ def diff_text(preview: Preview) -> Iterator[str]:
         if sign := _SIGNS.get(row.kind):
             yield f"{sign} {row.new_line or row.old_line:<4} {visible(row.text)}".rstrip()
         for effect in row.effects:
-            condition = ", if they follow the standard to the letter" if effect.is_strict else ""
+            condition = ", if they read robots.txt more strictly than Google" if effect.is_strict else ""
             own = f" That is {effect.own_count:,} of your URLs." if effect.own_count else ""
             whom = preview.audiences[effect.audience].label
             yield _INDENT + "now " + labelled(effect.after, f"{effect.urls} for {whom}{condition}.{own}")

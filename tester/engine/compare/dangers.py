@@ -8,7 +8,7 @@ from itertools import islice
 from tester.engine.budget import Budget
 from tester.engine.compare.changes import Changes
 from tester.engine.compare.diff import ChangedLines, changed_lines
-from tester.engine.compare.phrases import crawlers_phrase
+from tester.engine.compare.phrases import STRICTER, crawlers_phrase
 from tester.engine.compare.slips import MOST_OF_A_KIND, misplaced_rules, short_prefixes, snippet_for_file, split_groups
 from tester.engine.crawlers.crawler import ANY, ANY_OTHER, Crawler, Purpose
 from tester.engine.crawlers.names import crawlers_for
@@ -76,7 +76,8 @@ def _lost_pages(
         example = "/" if had_home and path == "/" else None
         yield make_finding(code, ERROR, lines, f"{_loss_phrase(code, losers)}.", example)
     for code, losers in _by_loss(literal_losses):
-        yield make_finding(code, ERROR, [], f"{_loss_phrase(code, losers)}, if they read the standard to the letter.")
+        message = f"{_loss_phrase(code, losers)}, if they read {STRICTER} (we cannot tell)."
+        yield make_finding(code, ERROR, [], message)
 
 
 def _loss(before: RuleSet, after: RuleSet, budget: Budget) -> str | None:

@@ -79,6 +79,11 @@ class KnownUrls(Struct, frozen=True, kw_only=True, dict=True):
         return list(dict.fromkeys(path for paths in self.by_kind.values() for path in paths))
 
     @property
+    def path_lists(self) -> list[list[str]]:
+        """Every known path, the weightiest kinds first."""
+        return [*self.by_kind.values(), *(fetched.paths for fetched in self.crawling)]
+
+    @property
     def phrases(self) -> list[str]:
         urls = [counted(len(paths), *kind.nouns) for kind, paths in self.by_kind.items()]
         return [*urls, counted(self.requests, "crawler request")] if self.requests else urls

@@ -1,6 +1,6 @@
 """Lists of crawlers and of URLs, in a site owner's words."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from tester.engine.compare.changes import Change
 from tester.engine.crawlers.crawler import ANY, Purpose
@@ -8,6 +8,8 @@ from tester.engine.crawlers.names import KNOWN, MAJOR_SEARCH, crawler_named
 from tester.engine.phrases import listed, shortened
 
 MOST_NAMED = 3
+STRICTER = "robots.txt more strictly than Google"
+"""How a literal reader of RFC 9309 reads, in an owner's words."""
 
 _KINDS = {
     Purpose.SEARCH: "search crawlers",
@@ -43,7 +45,18 @@ def paths_phrase(paths: Sequence[str]) -> str:
     return listed(["the home page" if path == "/" else path for path in paths], len(paths))
 
 
-def urls_phrase(changes: Sequence[Change], most: int = 1) -> str:
+def examples_phrase(paths: Sequence[str], made_up: Collection[str]) -> str:
+    """Name the real examples first, and say which are made up."""
+    real = [path for path in dict.fromkeys(paths) if path not in made_up]
+    others = [path for path in dict.fromkeys(paths) if path in made_up]
+    if not others:
+        return paths_phrase(real)
+    if real:
+        return paths_phrase([*real, f"{others[0]} (a made-up example)"])
+    return f"{paths_phrase(others)} ({'made-up examples' if others[1:] else 'a made-up example'})"
+
+
+def urls_phrase(changes: Sequence[Change], made_up: Collection[str], most: int = 1) -> str:
     """Say where one line's changes lie, by example. A pattern is put into words only where it is simple."""
     paths = list(dict.fromkeys(change.path for change in changes))
     if all(change.pattern == change.path + "$" for change in changes) and len(paths) <= most:
@@ -52,4 +65,4 @@ def urls_phrase(changes: Sequence[Change], most: int = 1) -> str:
         return "URLs all over the site"
     if len(paths) == 1 and changes[0].pattern == paths[0]:
         return f"URLs that start with {shortened(paths[0])}"
-    return f"URLs such as {paths_phrase(paths[:most])}"
+    return f"URLs such as {examples_phrase(paths[:most], made_up)}"

@@ -11,11 +11,13 @@ from tester.engine.compare.blame import Blame, RowKey
 from tester.engine.compare.changes import Change, Changes
 from tester.engine.compare.dangers import find_dangers
 from tester.engine.compare.diff import DiffKind, DiffLine, changed_lines
+from tester.engine.compare.known_urls import KnownUrls
 from tester.engine.compare.other_lines import LineChange
 from tester.engine.compare.outcomes import MOST_EXAMPLES, example_order
 from tester.engine.compare.paths import changes_of_paths
 from tester.engine.compare.phrases import MOST_NAMED, crawlers_phrase, urls_phrase
 from tester.engine.compare.quiet_rules import notes_on_quiet_rules
+from tester.engine.compare.real_examples import with_real_examples
 from tester.engine.compare.summary import summarise
 from tester.engine.crawlers.crawler import Crawler
 from tester.engine.errors import TooMuchWork
@@ -29,6 +31,7 @@ MAX_ROWS = 400
 _MAX_LINE_SHOWN = 1_000
 _SUMMARY_SECONDS = 1.0
 _NOTES_SECONDS = 1.0
+_EXAMPLES_SECONDS = 0.5
 _VERBS = {Verdict.BLOCKED: "blocks", Verdict.ALLOWED: "opens", Verdict.NO_PREFERENCE: "drops the preference for"}
 
 
@@ -103,10 +106,12 @@ def build_preview(
     *,
     crawlers: Mapping[str, Crawler] | None = None,
     dangers: list[Finding] | None = None,
+    known: KnownUrls | None = None,
 ) -> Preview:
     """Lay the changes out beside the lines of the diff that cause them.
 
     `crawlers` are those that the search was narrowed to. `dangers` are looked for unless they are given.
+    `known` URLs only serve as examples, and are not counted among the owner's.
     """
     named = crawlers or crawlers_concerned(old, new, include_cut_names=False)
     changed = changed_lines(old, new)
@@ -116,16 +121,19 @@ def build_preview(
     # The made-up examples stand without the owner's.
     with suppress(TooMuchWork):
         own = changes_of_paths(old, new, changes, named, own_paths, budget)
+    real_paths = [[change.path for change in own], *(known.path_lists if known else ())]
+    changes, made_up = with_real_examples(old, new, changes, named, real_paths, budget.share(_EXAMPLES_SECONDS))
     blame, audiences = Blame(old, new, changed, named), _Audiences()
     effects: dict[RowKey, list[Effect]] = defaultdict(list)
     own_examples = {change.path for change in own}
+    made_up -= own_examples
     for is_strict, found in ((False, [*own, *changes.changes]), (True, changes.possible_changes)):
         by_cause: dict[tuple[RowKey, Verdict], list[Change]] = defaultdict(list)
         for change in found:
             for key, part in blame.causes(change, is_strict):
                 by_cause[key, change.after].append(part)
         for (key, _), alike in by_cause.items():
-            effects[key] += _fold(alike, own_examples, audiences, is_strict)
+            effects[key] += _fold(alike, own_examples, made_up, audiences, is_strict)
     notes = _notes(old, new, changes, blame, effects, budget)
     codes: dict[RowKey, list[str]] = defaultdict(list)
     for danger in dangers:
@@ -133,7 +141,7 @@ def build_preview(
             codes[None, line].append(danger.code)
     rows = _shown_rows(changed.rows, {*effects, *codes})
     return Preview(
-        summarise(old, new, changes, budget.share(_SUMMARY_SECONDS), own=own, crawlers=crawlers),
+        summarise(old, new, changes, budget.share(_SUMMARY_SECONDS), own=own, made_up=made_up, crawlers=crawlers),
         dangers,
         [
             PreviewRow(
@@ -159,7 +167,9 @@ class _Audiences:
         return place
 
 
-def _fold(changes: list[Change], own_paths: set[str], audiences: _Audiences, is_strict: bool) -> Iterator[Effect]:
+def _fold(
+    changes: list[Change], own_paths: set[str], made_up: set[str], audiences: _Audiences, is_strict: bool
+) -> Iterator[Effect]:
     """Fold what one line does into as few effects as keep every example true of every crawler named beside it."""
     by_audience: dict[frozenset[str], list[Change]] = defaultdict(list)
     for change in changes:
@@ -176,7 +186,7 @@ def _fold(changes: list[Change], own_paths: set[str], audiences: _Audiences, is_
         paths = list(dict.fromkeys(change.path for change in shown))
         own_count = sum(path in own_paths for path in paths)
         examples = tuple(paths[: min(own_count or MOST_EXAMPLES, MOST_EXAMPLES)])
-        crawlers[urls_phrase(shown, len(examples)), examples, own_count] += names
+        crawlers[urls_phrase(shown, made_up, len(examples)), examples, own_count] += names
     after = changes[0].after
     for (urls, examples, own_count), names in crawlers.items():
         yield Effect(after, urls, list(examples), own_count, audiences.place_of(names), is_strict)

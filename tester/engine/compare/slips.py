@@ -9,6 +9,7 @@ from functools import cache, partial
 from tester.engine.budget import Budget
 from tester.engine.compare.changes import Change, Changes
 from tester.engine.compare.diff import ChangedLines
+from tester.engine.compare.phrases import examples_phrase
 from tester.engine.crawlers.crawler import ANY, ANY_OTHER
 from tester.engine.crawlers.names import crawler_named
 from tester.engine.findings import ERROR, Finding, make_finding
@@ -50,10 +51,8 @@ def short_prefixes(
         ending = _ENDS_IN_A_WORD.fullmatch(as_text(record.value))
         if ending and (caught := _longer_path(old, new, change, ending[1], ending[2], paths)):
             prefix = shortened(ending[1] + ending[2])
-            message = (
-                f"Disallow: {prefix} on line {line} also blocks {shortened(caught)} and every other URL that starts "
-                "like it."
-            )
+            example = examples_phrase([caught], () if caught in paths else [caught])
+            message = f"Disallow: {prefix} on line {line} also blocks longer words, such as {example}."
             dangers.append(make_finding("short-prefix", ERROR, [record.line], message, caught))
             if len(dangers) == MOST_OF_A_KIND:
                 break

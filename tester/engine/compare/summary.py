@@ -1,13 +1,14 @@
 """An edit in a few sentences, in a site owner's words. What search engines lose comes first."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from tester.engine.budget import Budget
 from tester.engine.compare.changes import Change, Changes
 from tester.engine.compare.other_lines import LineChange
 from tester.engine.compare.outcomes import MOST_EXAMPLES, Extent, Outcome, find_outcomes
 from tester.engine.compare.paths import crawlers_in
-from tester.engine.compare.phrases import crawlers_phrase, paths_phrase
+from tester.engine.compare.phrases import STRICTER, crawlers_phrase, examples_phrase, paths_phrase
+from tester.engine.compare.real_examples import is_made_up
 from tester.engine.crawlers.crawler import ANY, Crawler, Purpose
 from tester.engine.crawlers.names import MAJOR_SEARCH, crawler_named, crawlers_for, name_crawlers
 from tester.engine.matching.robots import RobotsFile
@@ -25,14 +26,21 @@ def summarise(
     budget: Budget,
     *,
     own: Sequence[Change] = (),
+    made_up: Collection[str] | None = None,
     crawlers: Mapping[str, Crawler] | None = None,
 ) -> str:
-    """`own` are the changes of the owner's URLs, and `crawlers` those that the search was narrowed to."""
+    """`own` are the changes of the owner's URLs, and `crawlers` those that the search was narrowed to.
+
+    `made_up` is needed only where real examples have taken the place of some.
+    """
     lines = _line_changes_phrase(changes.line_changes)
     if changes.is_empty:
         unchanged = f"No URL opens or closes for {listed(list(crawlers)) if crawlers else 'any crawler'}"
         return f"{unchanged}, but the edit {lines}." if lines else f"{unchanged}."
-    sentences = list(_outcome_sentences(old, new, changes, own, crawlers or {}, budget))
+    if made_up is None:
+        made_up = {it.path for it in (*changes.changes, *changes.strict_changes) if is_made_up(it)}
+    made_up = set(made_up).difference(change.path for change in own)
+    sentences = list(_outcome_sentences(old, new, changes, own, made_up, crawlers or {}, budget))
     if not changes.complete:
         sentences.append("The search did not finish, so this edit may open or close URLs that are not listed.")
     elif not crawlers and changes.changes:
@@ -47,6 +55,7 @@ def _outcome_sentences(
     new: RobotsFile,
     changes: Changes,
     own: Sequence[Change],
+    made_up: Collection[str],
     asked: Mapping[str, Crawler],
     budget: Budget,
 ) -> Iterator[str]:
@@ -61,14 +70,14 @@ def _outcome_sentences(
     if possible_loss := _strict_search_loss(old, new, changes, asked, outcomes, budget):
         shown = [*search_losses, possible_loss, *shown[len(search_losses) :]]
     for above, outcome in zip([None, *shown], shown, strict=False):
-        yield _sentence(outcome, above, is_strict=outcome is possible_loss)
+        yield _sentence(outcome, above, made_up, is_strict=outcome is possible_loss)
     if has_more:
         yield "There are more changes."
     elif affected and not outcomes:
         yield f"The preference that is stated for {listed(list(affected))} changes."
     elif changes.strict_changes and not (outcomes or possible_loss):
-        example = shortened(changes.strict_changes[0].path)
-        yield f"URLs such as {example} change, but only for crawlers that follow the standard to the letter."
+        example = examples_phrase([changes.strict_changes[0].path], made_up)
+        yield f"URLs such as {example} change, but only for crawlers that read {STRICTER}."
 
 
 def _joined(outcomes: list[Outcome]) -> list[Outcome]:
@@ -122,32 +131,32 @@ def _strict_search_loss(
     return next((outcome for outcome in outcomes if outcome.is_loss), None)
 
 
-def _sentence(outcome: Outcome, above: Outcome | None, is_strict: bool) -> str:
+def _sentence(outcome: Outcome, above: Outcome | None, made_up: Collection[str], is_strict: bool) -> str:
     names = list(outcome.crawlers)
     is_one = len(names) == 1 and names != [ANY]
     be = "is" if is_one else "are"
     if outcome.extent is Extent.WHOLE_SITE:
         what = f"{be} shut out" if outcome.is_loss else f"{be} no longer shut out"
     else:
-        what = f"{f'{be} now blocked from' if outcome.is_loss else 'can now crawl'} {_urls(outcome)}"
+        what = f"{f'{be} now blocked from' if outcome.is_loss else 'can now crawl'} {_urls(outcome, made_up)}"
     whom = crawlers_phrase(names)
     if above and above.crawlers == outcome.crawlers:
         whom = "It" if is_one else "They"
     elif names == [ANY]:
         whom = whom.capitalize()
-    condition = f", if {'it follows' if is_one else 'they follow'} the standard to the letter" if is_strict else ""
+    condition = f", if {'it reads' if is_one else 'they read'} {STRICTER} (we cannot tell)" if is_strict else ""
     return f"{whom} {what}{condition}."
 
 
-def _urls(outcome: Outcome) -> str:
+def _urls(outcome: Outcome, made_up: Collection[str]) -> str:
     if outcome.extent is Extent.EXACT:
         return paths_phrase(outcome.paths)
     if outcome.extent is Extent.PREFIXES:
         *others, last = map(shortened, outcome.paths)
         return f"URLs that start with {', '.join(others)}{' or ' if others else ''}{last}"
     if outcome.extent is Extent.ALL_OVER:
-        return f"URLs all over the site, such as {paths_phrase(outcome.paths[:1])}"
-    return f"URLs such as {paths_phrase(outcome.paths)}"
+        return f"URLs all over the site, such as {examples_phrase(outcome.paths[:1], made_up)}"
+    return f"URLs such as {examples_phrase(outcome.paths, made_up)}"
 
 
 def _spared_search_engines(old: RobotsFile, new: RobotsFile, changes: Changes) -> Iterator[str]:

@@ -19,6 +19,7 @@ EVERY_PATH = "/" + ANYTHING
 
 # Where an empty wildcard would read oddly, as in /.pdf or //feed.
 _WANTS_A_WORD = re.compile(r"(?<=/)#(?=[./?&=;,_-])")
+_WANTS_A_PARAMETER = "?#&"
 _FORMS_TRIED = 8
 _NOT_PAGES = ("/robots.txt", "/ads.txt", "/app-ads.txt", "/favicon.ico")
 _FILLERS = ("page", "x", "0", "~", "_", "-", "Z", "!")
@@ -64,7 +65,7 @@ def find_example(form: str, confirms: Callable[[str], bool]) -> str | None:
 
 
 def _candidates(form: str) -> Iterator[str]:
-    worded = _WANTS_A_WORD.sub(_FILLERS[0], form)
+    worded = _WANTS_A_WORD.sub(_FILLERS[0], form).replace(_WANTS_A_PARAMETER, "?x=1&")
     yield worded.replace(ANYTHING, "")
     if worded.endswith(ANYTHING):
         stem = worded.replace(ANYTHING, "")

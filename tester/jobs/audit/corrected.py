@@ -152,8 +152,11 @@ def _corrected_file(corrector: Corrector) -> CorrectedFile | None:
     blocked = [path for _, paths in blocked_pages(old, corrector.needs.paths, budget) for path in paths]
     own_paths = list(dict.fromkeys([*(path for it in corrector.needs.resources.values() for path in it), *blocked]))
     origin = corrector.host.origin
-    weighing = weigh_edit(old, new, known_urls_of(corrector.exam.site, origin), budget)
-    comparison = report_on_edit(old.data, new.data, origin, own_paths[:MAX_EXAMPLES], budget, weighing=weighing)
+    known = known_urls_of(corrector.exam.site, origin)
+    weighing = weigh_edit(old, new, known, budget)
+    comparison = report_on_edit(
+        old.data, new.data, origin, own_paths[:MAX_EXAMPLES], budget, weighing=weighing, known=known
+    )
     return CorrectedFile(own_part(new), corrector.made, comparison)
 
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from tester.engine.budget import Budget
 from tester.engine.compare.changes import Change, Changes, find_changes
 from tester.engine.compare.paths import changes_of_paths
-from tester.engine.compare.phrases import crawlers_phrase
+from tester.engine.compare.phrases import STRICTER, crawlers_phrase
 from tester.engine.crawlers.names import MAJOR_SEARCH
 from tester.engine.errors import TooMuchWork
 from tester.engine.findings import ERROR, NOTE, WARNING, Finding, make_finding
@@ -159,7 +159,7 @@ def _difference_sentence(main: HostFile, other: HostFile, names: str, difference
     first = difference.examples[0]
     whom = crawlers_phrase(first.crawlers)
     if not difference.changes.changes:
-        whom = "crawlers that follow the standard to the letter"
+        whom = f"crawlers that read {STRICTER}"
     causes = [
         f"{host.origin} {cause}. " for host in (other, main) if (cause := _WITHOUT_RULES.get(how_served(host.source)))
     ]

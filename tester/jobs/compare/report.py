@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tester.engine.budget import Budget
 from tester.engine.checks.changes import compare_findings
 from tester.engine.compare.changes import Changes, find_changes
+from tester.engine.compare.known_urls import Kind, KnownUrls
 from tester.engine.compare.preview import Preview, build_preview
 from tester.engine.compare.weighing import Weighing
 from tester.engine.crawlers.crawler import Purpose
@@ -75,14 +76,23 @@ def report_on_edit(
     changes: Changes | None = None,
     *,
     weighing: Weighing | None = None,
+    known: KnownUrls | None = None,
 ) -> CompareReport:
     """Report on a draft or an offered edit just as on two files that were given."""
-    comparison = compare_files(Source(old), Source(new), origin, own_paths, budget, changes=changes)
+    paths = [*own_paths, *_lost_examples(weighing)]
+    comparison = compare_files(Source(old), Source(new), origin, paths, budget, changes=changes)
     dangers = [*comparison.dangers, *(weighing.dangers if weighing else ())]
-    return replace(build_report(replace(comparison, dangers=dangers), budget), weighing=weighing)
+    report = build_report(replace(comparison, dangers=dangers, own_paths=own_paths), budget, known)
+    return replace(report, weighing=weighing)
 
 
-def build_report(comparison: Comparison, budget: Budget) -> CompareReport:
+def _lost_examples(weighing: Weighing | None) -> list[str]:
+    """Return real URLs for the dangers to name. Those of visits are left out, since a saved draft has none."""
+    losses = weighing.losses if weighing else []
+    return [path for loss in losses if loss.kind is not Kind.VISITED for path in loss.examples]
+
+
+def build_report(comparison: Comparison, budget: Budget, known: KnownUrls | None = None) -> CompareReport:
     old, new = parsed(comparison.old.data), parsed(comparison.new.data)
     notices = list(dict.fromkeys(comparison_notices(comparison, old, new, budget)))
     if comparison.is_by_google_reading:
@@ -97,6 +107,7 @@ def build_report(comparison: Comparison, budget: Budget) -> CompareReport:
         budget.share(PREVIEW_SECONDS),
         crawlers=crawlers_by_name(comparison.crawlers),
         dangers=comparison.dangers,
+        known=known,
     )
     old_findings, new_findings = (findings_of(robots.data, comparison.origin, budget) for robots in (old, new))
     added, cleared = compare_findings(old, old_findings, new, new_findings)

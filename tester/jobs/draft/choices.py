@@ -137,6 +137,7 @@ class Chooser(Struct, frozen=True):
             self.budget,
             proposal.changes,
             weighing=weighing,
+            known=self.known,
         )
         return Choice(
             key=proposal.key,

@@ -109,7 +109,9 @@ def build_report(draft: Draft, budget: Budget) -> DraftReport:
     findings = owners_findings(draft.data, suite.site, instructions.guess, budget)
     comparison, risks = None, draft.weighing.dangers if draft.weighing else []
     if draft.start != draft.data:
-        comparison = report_on_edit(draft.start, draft.data, suite.site, suite.paths, budget, weighing=draft.weighing)
+        comparison = report_on_edit(
+            draft.start, draft.data, suite.site, suite.paths, budget, weighing=draft.weighing, known=draft.known
+        )
         risks = unasked_risks(comparison, findings, start, robots, tests)
     notices = [*cautions(start, robots), *instructions.notices, *_notices(draft, tests, comparison)]
     live = check_live(draft.live, draft, risks, notices, budget) if draft.live else None

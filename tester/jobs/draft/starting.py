@@ -104,7 +104,7 @@ def starting_point(draft: Draft, budget: Budget) -> StartingPoint:
 
     def preview(old: RobotsFile, new: RobotsFile) -> Preview:
         changes = find_changes(old, new, budget=budget.share(SEARCH_SECONDS))
-        return build_preview(old, new, changes, draft.suite.paths, budget)
+        return build_preview(old, new, changes, draft.suite.paths, budget, known=draft.known)
 
     base, live = parsed(draft.served.data), parsed(draft.newer.data)
     point = replace(point, live_changes=preview(base, live), is_damaged=bool(draft.damage_in(draft.newer)))

@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 
 from tester.engine.budget import Budget
 from tester.engine.compare.changes import find_changes
+from tester.engine.compare.known_urls import KnownUrls
+from tester.engine.compare.preview import build_preview
 from tester.engine.compare.summary import summarise
 from tester.engine.crawlers.crawler import Purpose
 from tester.engine.crawlers.names import crawler_named, crawlers_for
@@ -46,12 +48,12 @@ SUMMARIES = {
     "a-wildcard-is-no-prefix": (
         SHOP,
         f"{SHOP} | Disallow: /*?sort=",
-        f"{EVERYONE} are now blocked from URLs such as /page?sort=.",
+        f"{EVERYONE} are now blocked from URLs such as /page?sort= (a made-up example).",
     ),
     "all-but-home": (
         SHOP,
         "User-agent: * | Allow: /$ | Disallow: /",
-        f"{EVERYONE} are now blocked from URLs all over the site, such as /page.",
+        f"{EVERYONE} are now blocked from URLs all over the site, such as /page (a made-up example).",
     ),
     "home": (SHOP, f"{SHOP} | Disallow: /$", f"{EVERYONE} are now blocked from the home page."),
     "both-ways": (
@@ -110,7 +112,7 @@ CLOUDFLARE = (
 )
 CLAIM = re.compile(
     r"(?P<whom>.+?) (?:is |are )?(?P<verb>shut out|no longer shut out|now blocked from|can now crawl) ?(?P<urls>.*?)"
-    r"(?P<strict>, if (?:it follows|they follow) the standard to the letter)?"
+    r"(?P<strict>, if (?:it reads|they read) robots.txt more strictly than Google \(we cannot tell\))?"
 )
 
 agents = st.sampled_from(["*", "*", "Googlebot", "bingbot", "msnbot", "Yandex", "GPTBot", "CCBot", "other", "* other"])
@@ -226,7 +228,11 @@ def check_claim(claim, whom, truth):
 def test_a_summary_is_true_and_starts_with_what_search_engines_lose(edit, old_mark, new_mark, own_paths):
     old, new = (mark + "\n".join(side).encode() for mark, side in zip((old_mark, new_mark), edit, strict=True))
     truth = BruteForce(robots(old), robots(new))
-    sentences = preview(old, new, own_paths).summary.removesuffix(".").split(". ")
+    known = KnownUrls(sitemap=[] if len(old) % 2 else PATHS)
+    old_file, new_file, budget = robots(old), robots(new), Budget(60)
+    changes = find_changes(old_file, new_file, budget=budget)
+    summary = build_preview(old_file, new_file, changes, own_paths, budget, known=known).summary
+    sentences = summary.removesuffix(".").split(". ")
     engines = [it.token for it in crawlers_for(Purpose.SEARCH)]
     losses, whom = {}, ""
     for sentence in sentences:
@@ -238,7 +244,9 @@ def test_a_summary_is_true_and_starts_with_what_search_engines_lose(edit, old_ma
             assert all(map(truth.is_unaffected, engines if spared[1] == "Search" else spared[1].split(" and ")))
         elif sentence.startswith("No URL opens or closes"):
             assert all(map(truth.is_unaffected, truth.crawlers))
-        elif literal := re.fullmatch("URLs such as (.*) change, but only for .*", sentence):
+        elif literal := re.fullmatch(
+            r"URLs such as (\S*)(?: \(a made-up example\))? change, but only for .*", sentence
+        ):
             assert any(len(set(truth.move(name, literal[1], is_strict=True))) == 2 for name in truth.crawlers)
             assert all(was == now for name in truth.crawlers for was, now in truth.moves(name))
         else:
@@ -246,7 +254,7 @@ def test_a_summary_is_true_and_starts_with_what_search_engines_lose(edit, old_ma
     losers = {name for name in truth.crawlers if ("allowed", "blocked") in truth.moves(name)}
     if worst := next((set(kind) for kind in (MAJORS, engines, truth.crawlers) if losers.intersection(kind)), None):
         # What a search engine may lose as a literal reader comes before another crawler's sure loss.
-        first = sentences[not losers.intersection(engines) and sentences[0].endswith("to the letter")]
+        first = sentences[not losers.intersection(engines) and sentences[0].endswith("cannot tell)")]
         assert losses.get(first, set()) & worst
     for name in losers.intersection(MAJORS):
         assert any(re.search(rf"{name}[ ,]", sentence) for sentence in losses)

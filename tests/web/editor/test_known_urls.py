@@ -150,3 +150,23 @@ def test_one_draft_takes_a_traffic_reports_page_fixes_and_its_trap_rules(client)
     both = press(client, press(client, fixed, show), show.replace("show", "take", 1))
     assert ("3 of 3 pass" in text(both, "#score"), "Disallow: /shoes?" in fields_of(both)["robots_txt"]) == (True, True)
     assert show not in [button.attributes["value"] for button in dom(both).css("#traps button")]
+
+
+def test_real_urls_are_the_examples_and_made_up_ones_say_so(client, web):
+    open_shop(web, routes={"/sitemap.xml": urlset(["/shop/?size=9&amp;orderby=price", "/essentials/salt"])})
+    page = typed(client, audit(client), RULES + "Disallow: /*&orderby=\nDisallow: /*.pdf$\n")
+    for shown in (page, press(client, page, "save")):
+        assert "such as /shop/?size=9&orderby=price and /page.pdf (a made-up example)." in text(shown, "main")
+        assert "blocks URLs such as /shop/?size=9&orderby=price." in text(shown, "#changes")
+    slip = text(press(client, page, "check", robots_txt=RULES + "Disallow: /es\n"), "[data-danger=short-prefix]")
+    assert "such as /essentials/salt." in slip
+
+
+def test_a_crawled_url_is_an_example_in_the_editor_and_is_not_saved(client):
+    line = '192.0.2.1 - - [10/Feb/2026:16:42:07 +0000] "GET /reset?token=secret HTTP/1.1" 200 9 "-" "Googlebot/2.1"\n'
+    log = SimpleUploadedFile("access.log", line.encode())
+    report = client.post("/traffic/", {"logs": log, "robots_txt": RULES}, follow=True)
+    page = typed(client, id_of(report), RULES + "Disallow: /*?token=\n")
+    saved = press(client, page, "save", shares_start="yes")
+    assert "such as /reset?token=secret." in text(page, "#changes")
+    assert "secret" not in repr(permalinks.evidence_of(permalinks.find(id_of(saved)))) + saved.text

@@ -1,11 +1,13 @@
 """Which bot a User-Agent header names, if any."""
 
-import json
 import re
 from enum import Enum, auto
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import msgspec
 
 from tester.engine.crawlers.crawler import Purpose
 from tester.engine.crawlers.names import KNOWN, MAX_USER_AGENT_LENGTH, known_crawlers_in
@@ -76,14 +78,13 @@ def _catalogued(agent: str) -> tuple[int, int, set[str]]:
 @cache
 def _catalogue() -> tuple[Any, list[tuple[re.Pattern[str], list[str]]]]:
     """Nearly all of its 1,500 patterns are plain text, which one pass can look for at once."""
-    from importlib.metadata import distribution
-
     import ahocorasick
 
     # Importing the package would read this file in the locale's encoding, which fails where that is not UTF-8.
-    catalogue = distribution("crawler-user-agents").locate_file("crawleruseragents/crawler-user-agents.json")
+    package: Any = find_spec("crawleruseragents")
+    catalogue = Path(package.origin).with_name("crawler-user-agents.json")
     plain, patterns = ahocorasick.Automaton(), []
-    for entry in json.loads(Path(str(catalogue)).read_bytes()):
+    for entry in msgspec.json.decode(catalogue.read_bytes()):
         pattern, tags = entry["pattern"], entry.get("tags", [])
         if _PLAIN_PATTERN.fullmatch(pattern):
             text = pattern.replace("\\", "")

@@ -6,6 +6,7 @@ One `split` by a pattern cuts a block of lines into columns. The lines that it l
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import islice
 
 from tester.lists.logs.batch import Batch, Memo, Unread
 from tester.lists.logs.times import minute_of
@@ -40,17 +41,21 @@ _LAYOUTS = (
     rf"{_MINUTE} (?P<zone>[-+]\d{{4}})\|v1\|(?P<address>[^|\n]*+)\|(?P<target>).*+\n",
 )
 # Most logs are the first layout with none of its variants, which a pattern without branches reads sooner.
-_PLAINEST = (
-    r"(?P<address>[^ \n]++) - - \[(?P<minute>\d\d/.{14}):\d\d (?P<zone>[-+]\d{4})\] "
-    rf'"(?P<method>[A-Z]++) (?P<target>[^"]*+)" (?P<status>\d\d\d) (?P<size>\d{{1,15}}+) {_HEADERS}\n'
+_PLAIN = (
+    r"(?P<address>[^ ]++) - - \[(?P<minute>[0-9][0-9]/.{14}+):[0-9][0-9] (?P<zone>[-+][0-9][0-9][0-9][0-9])\] "
+    rf'"(?P<method>[A-Z]++) (?P<target>[^"]*+)" (?P<status>[0-9][0-9][0-9]) (?P<size>[0-9]{{1,15}}+) {_HEADERS}'
 )
+# nginx's own configuration adds the addresses that a proxy forwarded.
+_PLAIN_LAYOUTS = (rf"{_PLAIN}\n", rf'{_PLAIN} "[-0-9., ]*+"\n')
+_MINUTES = {f":{minute:02}": 60 * minute for minute in range(60)}
+_MAX_ZONES = 4
 _ESCAPE = re.compile(r'\\(?:x([0-9A-Fa-f]{2})|["\\])')
 
 
 @cache
 def _pattern(layout: str, *, within_lines: bool) -> re.Pattern[str]:
-    """Looking for a quotation mark alone is much the quicker, but a line that was cut short could then run on."""
-    return re.compile("^" + (layout.replace('[^"', r'[^\n"') if within_lines else layout), re.MULTILINE | re.ASCII)
+    """Looking for one character alone is much the quicker, but a line that was cut short could then run on."""
+    return re.compile("^" + (layout.replace("[^", r"[^\n") if within_lines else layout), re.MULTILINE | re.ASCII)
 
 
 def has_layout(line: str) -> bool:
@@ -59,19 +64,19 @@ def has_layout(line: str) -> bool:
 
 
 def read_layouts(blocks: Iterable[str]) -> Iterator[Batch | Unread]:
-    minutes = Memo[tuple[str, str], int](lambda parts: minute_of(":00".join(parts)))
+    clocks = Memo(_clock, most=_MAX_ZONES)
     lines_before = 0
     for block in map(_unescaped, blocks):
         rest = block
         line_count = left = block.count("\n")
-        starts_plainly = _pattern(_PLAINEST, within_lines=False).match(block)
-        for layout in (_PLAINEST, *_LAYOUTS) if starts_plainly else _LAYOUTS:
+        plain = (layout for layout in _PLAIN_LAYOUTS if _pattern(layout, within_lines=False).match(block))
+        for layout in (*islice(plain, 1), *_LAYOUTS):
             text = rest
             columns, rest = _cut(layout, text, left)
-            batch = _batch(columns, minutes)
+            batch = _batch(columns, clocks)
             if not all(batch.minutes):
                 lines = _pattern(layout, within_lines=True).finditer(text)
-                rest += "".join(line[0] for line in lines if not minutes[line["minute"], line["zone"]])
+                rest += "".join(line[0] for line in lines if not clocks[line["zone"]][line["minute"]])
                 batch = batch.only(batch.minutes)
             left -= len(batch)
             yield batch
@@ -82,6 +87,17 @@ def read_layouts(blocks: Iterable[str]) -> Iterator[Batch | Unread]:
             numbered = enumerate(block.split("\n"), lines_before + 1)
             yield from (Unread(number, line) for number, line in numbered if line in unread and line.strip())
         lines_before += line_count
+
+
+def _clock(zone: str) -> Memo[str, int]:
+    """Return what turns this zone's times, written up to the minute, into seconds since 1970, or else 0."""
+    hours = Memo[str, int](lambda hour: minute_of(f"{hour}:00:00{zone}"))
+
+    def seconds_at(text: str) -> int:
+        hour, minute = hours[text[:-3]], _MINUTES.get(text[-3:])
+        return hour + minute if hour and minute is not None else 0
+
+    return Memo(seconds_at)
 
 
 def _cut(layout: str, text: str, line_count: int) -> tuple[dict[str, list[str]], str]:
@@ -95,14 +111,14 @@ def _cut(layout: str, text: str, line_count: int) -> tuple[dict[str, list[str]],
     return {name: pieces[at::step] for name, at in pattern.groupindex.items()}, rest
 
 
-def _batch(columns: dict[str, list[str]], minutes: Memo[tuple[str, str], int]) -> Batch:
+def _batch(columns: dict[str, list[str]], clocks: Memo[str, Memo[str, int]]) -> Batch:
     absent: Sequence[str | None] = [None] * len(columns["minute"])
     named = [column for name, column in columns.items() if name.endswith("host") and any(column)]
     hosts = (
         [next(filter(None, row), None) for row in zip(*named, strict=True)] if named[1:] else next(iter(named), absent)
     )
     return Batch(
-        list(map(minutes.__getitem__, zip(columns["minute"], columns["zone"], strict=True))),
+        list(map(Memo.__getitem__, map(clocks.__getitem__, columns["zone"]), columns["minute"])),
         hosts,
         columns["address"],
         columns.get("method", absent),

@@ -1,8 +1,9 @@
 """The URLs that a site is known to have, with their weights where there are any. All are normal paths of one site."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from functools import cached_property
+from itertools import chain, compress, count, filterfalse, repeat
 from typing import Self
 
 from msgspec import Struct
@@ -31,18 +32,37 @@ _NOUNS = {
 }
 
 
-class Crawling(Struct, frozen=True):
+class Fetches(Struct, frozen=True):
     """What one crawler fetched. The three lists run side by side, and name no path twice."""
 
     crawler: str
-    paths: list[str]
+    places: list[int]
+    """In `Crawling.paths`."""
     requests: list[int]
     bytes: list[int]
 
+
+class Crawling(Struct, frozen=True):
+    """Crawlers fetch much the same URLs, so each is held once, and judged once for each set of rules."""
+
+    paths: list[str] = []
+    """What each crawler adds to those before it is sorted, so the order of a log's lines does not matter."""
+    fetches: list[Fetches] = []
+
     @classmethod
-    def of(cls, crawler: str, requests: Mapping[str, int], sizes: Mapping[str, int]) -> Self:
-        paths = sorted(requests)
-        return cls(crawler, paths, [requests[path] for path in paths], [sizes.get(path, 0) for path in paths])
+    def of(cls, counts: Iterable[tuple[str, Mapping[str, int], Mapping[str, int]]]) -> Self:
+        """Take each crawler's name, with its requests and its bytes by path."""
+        place_of: dict[str, int] = {}
+        fetches = []
+        for crawler, requests, sizes in counts:
+            place_of.update(zip(sorted(filterfalse(place_of.__contains__, requests)), count(len(place_of))))
+            places, sent = map(place_of.__getitem__, requests), map(sizes.get, requests, repeat(0))
+            fetches.append(Fetches(crawler, list(places), list(requests.values()), list(sent)))
+        return cls(list(place_of), fetches)
+
+    @property
+    def requests(self) -> int:
+        return sum(sum(fetched.requests) for fetched in self.fetches)
 
 
 class KnownUrls(Struct, frozen=True, kw_only=True, dict=True):
@@ -53,7 +73,7 @@ class KnownUrls(Struct, frozen=True, kw_only=True, dict=True):
     """What the home page links to."""
     visits: dict[str, int] | None = None
     """Search visits by landing page. None where they are not known, which is not the same as none."""
-    crawling: list[Crawling] = []
+    crawling: Crawling = Crawling()
     other_requests: int = 0
     """Crawlers' requests whose URLs were not kept. They count in the whole, and never as saved."""
     is_partial: bool = False
@@ -65,18 +85,18 @@ class KnownUrls(Struct, frozen=True, kw_only=True, dict=True):
 
     @cached_property
     def requests(self) -> int:
-        return self.other_requests + sum(sum(it.requests) for it in self.crawling)
+        return self.other_requests + self.crawling.requests
 
     @cached_property
     def by_kind(self) -> dict[Kind, list[str]]:
         """The URLs that search engines should keep, for each kind that is known."""
         kinds = {Kind.SITEMAP: self.sitemap, Kind.RESOURCE: self.resources, Kind.LINK: self.links}
-        visited = {} if self.visits is None else {Kind.VISITED: [path for path, count in self.visits.items() if count]}
+        visited = {} if self.visits is None else {Kind.VISITED: list(compress(self.visits, self.visits.values()))}
         return visited | {kind: list(dict.fromkeys(paths)) for kind, paths in kinds.items() if paths}
 
     @cached_property
     def wanted(self) -> list[str]:
-        return list(dict.fromkeys(path for paths in self.by_kind.values() for path in paths))
+        return list(dict.fromkeys(chain.from_iterable(self.by_kind.values())))
 
     @property
     def path_lists(self) -> list[list[str]]:
@@ -90,4 +110,4 @@ class KnownUrls(Struct, frozen=True, kw_only=True, dict=True):
 
     @property
     def is_empty(self) -> bool:
-        return not (self.by_kind or self.crawling)
+        return not (self.by_kind or self.crawling.fetches)

@@ -10,12 +10,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tester.engine.budget import Budget
-from tester.engine.compare.known_urls import Crawling, Kind, KnownUrls
+from tester.engine.compare.known_urls import Kind, KnownUrls
 from tester.engine.compare.paths import RuleChange, rule_changes
 from tester.engine.crawlers.crawler import Claim, Purpose
 from tester.engine.crawlers.names import MAJOR_SEARCH, crawler_named, crawlers_for, name_crawlers
 from tester.engine.findings import ERROR, WARNING, Finding, make_finding
-from tester.engine.matching.patterns import Rule, Verdict
+from tester.engine.matching.patterns import Verdict
 from tester.engine.matching.robots import RobotsFile
 from tester.engine.phrases import counted, data_size, listed, percent
 
@@ -122,25 +122,23 @@ class Weighing(Struct, frozen=True, kw_only=True):
 def weigh_edit(old: RobotsFile, new: RobotsFile, known: KnownUrls, budget: Budget) -> Weighing:
     """Each crawler is judged by its own reading. Only search engines can lose a URL, so blocking AI is no loss."""
     engines = {crawler.token: crawler for crawler in crawlers_for(Purpose.SEARCH)}
-    crawling: dict[str, list[Crawling]] = defaultdict(list)
-    for fetched in known.crawling:
-        crawling[fetched.crawler].append(fetched)
+    crawling = {fetched.crawler: fetched for fetched in known.crawling.fetches}
     crawlers = {name: crawler_named(name) for name in crawling} | engines
     opened: set[str] = set()
     closings = []
-    flips = _Flips(budget)
+    wanted, crawled = _Flips(known.wanted, budget), _Flips(known.crawling.paths, budget)
     saved = bytes_saved = unsure = 0
     for change, names in rule_changes(old, new, crawlers, budget).items():
-        searchers = [name for name in names if name in engines]
-        fetches = [fetched for name in names for fetched in crawling[name]]
-        lists = [known.wanted if searchers else [], *(fetched.paths for fetched in fetches)]
-        flipped = flips.among(change, lists)
-        closed = {path: rule.line for path, rule in flipped.items() if rule.verdict is _BLOCKED}
-        if searchers:
-            opened |= flipped.keys() - closed.keys()
-            closings.append((searchers, closed))
+        if not (needles := _needles(change)):
+            continue
+        if searchers := [name for name in names if name in engines]:
+            flips = wanted.among(change, needles, [range(len(known.wanted))])
+            opened.update(map(known.wanted.__getitem__, flips.opened))
+            closings.append((searchers, {known.wanted[at]: line for at, line in flips.closed.items()}))
+        fetches = [crawling[name] for name in names if name in crawling]
+        closed = crawled.among(change, needles, [it.places for it in fetches]).closed if fetches else {}
         for fetched in fetches if closed else ():
-            is_closed = list(map(closed.__contains__, fetched.paths))
+            is_closed = list(map(closed.__contains__, fetched.places))
             if crawlers[fetched.crawler].obeys is Claim.YES:
                 saved += sum(compress(fetched.requests, is_closed))
                 bytes_saved += sum(compress(fetched.bytes, is_closed))
@@ -157,50 +155,55 @@ def weigh_edit(old: RobotsFile, new: RobotsFile, known: KnownUrls, budget: Budge
     )
 
 
+class _Flipped(Struct):
+    """The paths that a change blocks or frees, by their places."""
+
+    closed: dict[int, int] = {}
+    """With the line that now decides each."""
+    opened: set[int] = set()
+    judged: set[int] = set()
+
+
 class _Flips:
-    """Finds the paths that a change blocks or frees. Most readings give the same rules, and so share the work."""
+    """Judges one list of paths before and after each change. Most readings give the same rules, and share the work."""
 
-    def __init__(self, budget: Budget) -> None:
-        self._budget = budget
-        self._judged: dict[object, set[str]] = defaultdict(set)
-        self._found: dict[object, dict[str, Rule]] = defaultdict(dict)
+    def __init__(self, paths: Sequence[str], budget: Budget) -> None:
+        self._paths, self._budget = paths, budget
+        self._by_rules: dict[object, _Flipped] = defaultdict(_Flipped)
 
-    def among(self, change: RuleChange, lists: Iterable[Sequence[str]]) -> dict[str, Rule]:
-        """Return them with the rule that now decides each. Paths of earlier calls may be among them."""
-        if not (needles := _needles(change)):
-            return {}
-        key = tuple((rules.default, *rules.rules) for rules in (change.before, change.after))
-        judged, found = self._judged[key], self._found[key]
-        respelt: dict[str, str] = {}
-        for paths in lists:
-            respelt |= {paths[at]: spelt for at, spelt in change.reading.rewritten_paths(paths).items()}
-            for needle in needles:
-                fresh = [path for path in paths if needle in path and path not in judged]
-                judged.update(fresh)
-                found.update(self._flipped(change, fresh, fresh))
-        if not respelt:
-            return found
-        as_written = {path: rule for path, rule in found.items() if path not in respelt}
-        return as_written | dict(self._flipped(change, respelt, list(respelt.values())))
+    def among(self, change: RuleChange, needles: set[str], lists: Sequence[Sequence[int]]) -> _Flipped:
+        """Judge the paths at these places. Those of earlier calls may be in the answer too."""
+        flipped = self._by_rules[tuple((rules.default, *rules.rules) for rules in (change.before, change.after))]
+        paths, asked = self._paths, set().union(*lists)
+        unjudged = asked - flipped.judged
+        flipped.judged |= unjudged
+        near = list({at for needle in needles for at in unjudged if needle in paths[at]})
+        self._judge(change, near, [paths[at] for at in near], flipped)
+        places = list(asked) if change.reading.special_paths else []
+        if not (spellings := change.reading.rewritten_paths([paths[at] for at in places])):
+            return flipped
+        respelt = {places[at]: spelt for at, spelt in spellings.items()}
+        own = _Flipped({at: it for at, it in flipped.closed.items() if at not in respelt}, flipped.opened - {*respelt})
+        self._judge(change, respelt, list(respelt.values()), own)
+        return own
 
-    def _flipped(self, change: RuleChange, paths: Iterable[str], spelt: Sequence[str]) -> Iterator[tuple[str, Rule]]:
-        before, after = (rules.decide_all(spelt, self._budget) for rules in (change.before, change.after))
-        for path, was, now in zip(paths, before, after, strict=True):
-            if was.verdict is not now.verdict and _BLOCKED in (was.verdict, now.verdict):
-                yield path, now
+    def _judge(self, change: RuleChange, places: Iterable[int], paths: Sequence[str], flipped: _Flipped) -> None:
+        before, after = (rules.decide_all(paths, self._budget) for rules in (change.before, change.after))
+        for at, was, now in zip(places, before, after, strict=True):
+            if now.verdict is _BLOCKED:
+                if was.verdict is not _BLOCKED:
+                    flipped.closed[at] = now.line
+            elif was.verdict is _BLOCKED:
+                flipped.opened.add(at)
 
 
 def _needles(change: RuleChange) -> set[str]:
     """Return texts of which a path must hold one if its verdict changes, since only a changed rule can change it."""
     before, after, _ = change
-    changed = [
-        rule
-        for own, other in ((before, after), (after, before))
-        for rule in own.contenders
-        if not other.has_equal_of(rule)
-    ]
+    changed = [*before.contenders_not_in(after), *after.contenders_not_in(before)]
     needles = {"" if rule.query_pieces else max(rule.pieces, key=len) for rule in changed}
-    return {""} if len(needles) > _MAX_NEEDLES or before.default.verdict is not after.default.verdict else needles
+    is_wide = len(needles) > _MAX_NEEDLES or before.default.verdict is not after.default.verdict
+    return {""} if is_wide else needles
 
 
 def _losses(known: KnownUrls, closings: list[tuple[list[str], dict[str, int]]]) -> Iterator[Loss]:

@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import compress
 from math import ceil
 from typing import NamedTuple
 from urllib.parse import parse_qsl
@@ -81,12 +83,11 @@ class FoundTraps(NamedTuple):
 
 def find_traps(robots: RobotsFile, known: KnownUrls, budget: Budget) -> FoundTraps:
     """Return the traps that save most first. They are found in an even sample, and proved and weighed on every URL."""
-    seen = dict.fromkeys(path for fetched in known.crawling for path in fetched.paths)
-    sample = list(seen)[:: ceil(len(seen) / _MAX_SAMPLE) or 1]
+    crawled = known.crawling.paths
+    sample = crawled[:: ceil(len(crawled) / _MAX_SAMPLE) or 1]
     requests = _requests_to_save(robots, known, set(sample), budget)
-    seen.update(dict.fromkeys(known.wanted))
-    candidates = [*path_candidates(sample), *query_candidates(sample, seen)]
-    search = _Search(known, list(seen), requests, budget)
+    candidates = [*path_candidates(sample), *query_candidates(sample, {*crawled, *known.wanted})]
+    search = _Search(known, requests, budget)
     by_kind = defaultdict(list)
     candidates = search.best_first(candidates)[:_MAX_CANDIDATES]
     for candidate in search.harmless(candidates):
@@ -112,10 +113,15 @@ def find_traps(robots: RobotsFile, known: KnownUrls, budget: Budget) -> FoundTra
 def _requests_to_save(robots: RobotsFile, known: KnownUrls, sample: set[str], budget: Budget) -> Counter[str]:
     """Count the requests for each URL by crawlers that obey, and that the file lets fetch it."""
     requests: Counter[str] = Counter()
-    for fetched in known.crawling:
+    paths = known.crawling.paths
+    is_asked = list(map(sample.__contains__, paths))
+    for fetched in known.crawling.fetches:
         crawler = crawler_named(fetched.crawler)
         if crawler.obeys is Claim.YES:
-            own = {path: count for path, count in zip(fetched.paths, fetched.requests, strict=True) if path in sample}
+            counts = compress(
+                zip(fetched.places, fetched.requests, strict=True), map(is_asked.__getitem__, fetched.places)
+            )
+            own = {paths[at]: count for at, count in counts}
             rules = robots.read_by(crawler).rules_for(crawler).decide_all(list(own), budget)
             requests.update(
                 {it: own[it] for it, rule in zip(own, rules, strict=True) if rule.verdict is not Verdict.BLOCKED}
@@ -124,8 +130,8 @@ def _requests_to_save(robots: RobotsFile, known: KnownUrls, sample: set[str], bu
 
 
 class _Search:
-    def __init__(self, known: KnownUrls, seen: list[str], requests: Counter[str], budget: Budget) -> None:
-        self._wanted, self._seen, self._budget = ["/", *known.wanted], seen, budget
+    def __init__(self, known: KnownUrls, requests: Counter[str], budget: Budget) -> None:
+        self._wanted, self._seen, self._budget = ["/", *known.wanted], [*known.crawling.paths, *known.wanted], budget
         self._visits = known.visits or {}
         self._site_pages = {"/", *known.sitemap, *known.resources, *known.links}
         self._kept: dict[Candidate, list[str]] = {}
@@ -226,8 +232,14 @@ def _parameters(path: str) -> list[str]:
 
 
 def _may_be_resource(path: str) -> bool:
+    """Only the page counts, and whether a query follows it. A trap has many URLs on few pages."""
+    return _may_serve_resource(path[: path.find("?") + 1] or path)
+
+
+@lru_cache(maxsize=4096)
+def _may_serve_resource(page: str) -> bool:
     """An image that a script serves has no file type, so its folder counts too."""
-    return is_resource(path) or is_about_assets(path.partition("?")[0])
+    return is_resource(page) or is_about_assets(page.removesuffix("?"))
 
 
 def _proved(

@@ -1,13 +1,10 @@
 """Fetches the known URLs of the result that a draft came from, and weighs the draft against them."""
 
 import zlib
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import count
 
 import msgspec
-from msgspec import Struct
 from msgspec.structs import replace
 
 from tester.engine.budget import Budget
@@ -29,15 +26,6 @@ _WEIGHING_SECONDS = 8.0
 _GONE = 404
 
 
-class _Packed(Struct, frozen=True):
-    """Crawlers fetch much the same URLs, so each is held once."""
-
-    without_crawled_paths: KnownUrls
-    paths: list[str]
-    places: list[list[int]]
-    """For each crawler, the places of its paths in `paths`."""
-
-
 def known_urls_of(saved: Saved, site: str) -> KnownUrls:
     return saved.job.known_urls(saved.evidence, site) if saved.job.known_urls else KnownUrls()
 
@@ -46,21 +34,13 @@ def packed_known_urls(saved: Saved, site: str) -> bytes:
     """Pick nothing if there are none. They are packed, so that a large site's still fit an excerpt that is cached."""
     if (known := known_urls_of(saved, site)).is_empty:
         return b""
-    place_of: dict[str, int] = defaultdict(count().__next__)
-    places = [list(map(place_of.__getitem__, fetched.paths)) for fetched in known.crawling]
-    rest = replace(known, crawling=[replace(fetched, paths=[]) for fetched in known.crawling])
-    return zlib.compress(msgspec.msgpack.encode(_Packed(rest, list(place_of), places)), 3)
+    return zlib.compress(msgspec.msgpack.encode(known), 3)
 
 
 # While the file is being typed, every round has the same URLs.
 @lru_cache(maxsize=1)
 def _unpacked(packed: bytes) -> KnownUrls:
-    parts = msgspec.msgpack.decode(zlib.decompress(packed), type=_Packed)
-    crawling = [
-        replace(fetched, paths=list(map(parts.paths.__getitem__, places)))
-        for fetched, places in zip(parts.without_crawled_paths.crawling, parts.places, strict=True)
-    ]
-    return replace(parts.without_crawled_paths, crawling=crawling)
+    return msgspec.msgpack.decode(zlib.decompress(packed), type=KnownUrls)
 
 
 def with_known_urls(draft: Draft, request: DraftRequest, context: Context) -> Draft:

@@ -1,7 +1,7 @@
 """The deciding rule of each URL in the traffic, worked out once for each distinct set of rules."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
 
 from tester.engine.budget import Budget
@@ -17,15 +17,17 @@ from tester.lists.logs.totals import Traffic
 
 MAX_PAGES_LISTED = 50
 
+_Asked = tuple[Crawler, Mapping[str, int]]
+
 
 class JudgedTraffic:
     def __init__(self, robots: RobotsFile, traffic: Traffic, budget: Budget) -> None:
         self._robots, self._traffic = robots, traffic
         self._landings = traffic.totals.landings
-        asked: list[tuple[Crawler, Collection[str]]] = [(crawler, self._landings) for crawler in MAJOR_SEARCH]
+        asked: list[_Asked] = [(crawler, self._landings) for crawler in MAJOR_SEARCH]
         for bot in traffic.totals.bots:
             crawler = crawler_named(bot.name)
-            asked += [(crawler, bot.url_requests), (crawler, traffic.private.get(bot.name, ()))]
+            asked += [(crawler, bot.url_requests), (crawler, traffic.private.get(bot.name, {}))]
         self._deciding = _deciding_rules(robots, asked, budget)
 
     def blocked(self, name: str, paths: Iterable[str]) -> set[str]:
@@ -88,16 +90,17 @@ def _most_visited(visits: Mapping[str, int]) -> list[VisitedPage]:
     return [VisitedPage(*page) for page in ranked[:MAX_PAGES_LISTED]]
 
 
-def _deciding_rules(
-    robots: RobotsFile, asked: Iterable[tuple[Crawler, Collection[str]]], budget: Budget
-) -> dict[str, dict[str, Rule]]:
+def _deciding_rules(robots: RobotsFile, asked: Iterable[_Asked], budget: Budget) -> dict[str, dict[str, Rule]]:
     """Return for each crawler's name the rule of each path that one decides. Crawlers that fare alike share a dict."""
-    sharing: dict[RuleSet, list[tuple[Crawler, Collection[str]]]] = defaultdict(list)
+    sharing: dict[RuleSet, list[_Asked]] = defaultdict(list)
     for crawler, paths in asked:
         sharing[robots.read_by(crawler).rules_for(crawler)].append((crawler, paths))
     deciding: dict[str, dict[str, Rule]] = {}
     for rules, askers in sharing.items():
-        distinct = list(dict.fromkeys(chain.from_iterable(paths for _, paths in askers))) if rules.rules else []
+        merged: dict[str, int] = {}
+        for _, paths in askers if rules.rules else ():
+            merged.update(paths)
+        distinct = list(merged)
         winners = Winners(distinct, budget)
         columns = {it: winners.under(rules, it) for it in {crawler.reading_used for crawler, _ in askers}}
         by_column = {

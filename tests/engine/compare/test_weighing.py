@@ -27,7 +27,7 @@ def test_only_search_engines_can_lose_a_page():
 
 
 def test_savings_count_only_crawlers_that_obey():
-    crawling = [Crawling.of(name, {"/f": 41, "/": 9}, {"/f": 3_200_000_000}) for name in ("Googlebot", "SomeBot")]
+    crawling = Crawling.of((name, {"/f": 41, "/": 9}, {"/f": 3_200_000_000}) for name in ("Googlebot", "SomeBot"))
     weighing = weigh("", "User-agent: *\nDisallow: /f", KnownUrls(visits={"/": 3}, crawling=crawling))
     assert weighing.phrase == (
         "saves 41% of crawler requests and 3.2 GB; disallows 41 requests by bots that may not obey; "
@@ -36,7 +36,7 @@ def test_savings_count_only_crawlers_that_obey():
 
 
 def test_visits_that_are_not_known_are_not_called_safe():
-    known = KnownUrls(crawling=[Crawling.of("Googlebot", {"/f": 1}, {})])
+    known = KnownUrls(crawling=Crawling.of([("Googlebot", {"/f": 1}, {})]))
     assert weigh("", "User-agent: *\nDisallow: /f", known).phrase == "saves 100% of crawler requests"
 
 
@@ -59,7 +59,7 @@ def test_it_agrees_with_judging_every_url_for_every_crawler():
         return random.choice(["Allow: ", "Disallow: ", "Disallow: "]) + text("**$é")
 
     paths = sorted({text() for _ in range(300)})
-    known = KnownUrls(crawling=[Crawling.of(name, dict.fromkeys(paths, 1), {}) for name in names])
+    known = KnownUrls(crawling=Crawling.of((name, dict.fromkeys(paths, 1), {}) for name in names))
     for _ in range(150):
         lines = ["User-agent: *", *(line() for _ in range(6))]
         edited = lines.copy()

@@ -24,7 +24,7 @@ DATED = [f"/events/{year}-{month:02}/" for year, month in MONTHS]
 
 
 def known(urls, crawler="Googlebot", **more):
-    return KnownUrls(crawling=[Crawling.of(crawler, dict.fromkeys([*PAGES, *LISTS, *urls], 1), {})], **more)
+    return KnownUrls(crawling=Crawling.of([(crawler, dict.fromkeys([*PAGES, *LISTS, *urls], 1), {})]), **more)
 
 
 def traps(urls, rules=b"", **more):

@@ -19,8 +19,6 @@ from tester.engine.phrases import quoted
 from tester.lists.entries import excerpt
 from tester.lists.locations import NAMESPACE, ROOT_TAG, Location
 
-# Google published the second before the protocol was shared.
-_NAMESPACES = (NAMESPACE, "http://www.google.com/schemas/sitemap/0.84")
 _MAX_DEPTH = 20
 # The parser keeps each distinct name, and each tag or text whole. Real sitemaps are far below both limits.
 _MAX_NAMES = 1_000
@@ -91,7 +89,7 @@ def _entries(events: Iterator[tuple[str, Element]]) -> Iterator[Location]:
     if layout is None:
         raise Refusal("This is XML or HTML, but not a sitemap, which holds a urlset, a sitemapindex or a feed.")
     namespace = namespace.removeprefix("{")
-    wrong_namespace = excerpt(namespace) if layout.address == "loc" and namespace not in _NAMESPACES else None
+    wrong_namespace = excerpt(namespace) if layout.address == "loc" and namespace != NAMESPACE else None
     parents, names, has_address = [root], set[str](), False
     for event, element in events:
         if event == "start":

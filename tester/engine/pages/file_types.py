@@ -6,8 +6,9 @@ Follows https://developers.google.com/search/docs/crawling-indexing/indexable-fi
 import re
 
 _INDEXED = re.compile(
-    r"(?:text|image|video)/|application/(?:.*\+)?xml"
+    r"(?:text|video)/|image/(?:x-ms-)?(?:bmp|gif|p?jpe?g|png|webp|svg|avif)|application/(?:.*\+)?xml"
     r"|application/(?:x-)?(?:pdf|postscript|rtf|epub|msword|hwp|tex|latex)"
+    r"|(?:application|audio)/(?:x-|vnd\.apple\.)?mpegurl|application/(?:mp4|vnd\.(?:ms-asf|rn-realmedia))"
     r"|application/vnd\.(?:ms-(?:excel|powerpoint|word)|openxmlformats|oasis\.opendocument|google-earth|hancom)"
 )
 

@@ -13,7 +13,7 @@ def allow(paths: str) -> tuple[str, ...]:
 
 
 def _drupal_assets(folders: str) -> tuple[str, ...]:
-    endings = ("css$", "css?", "js$", "js?", "gif", "jpg", "jpeg", "png")
+    endings = ("css$", "css?", "js$", "js?", "gif", "jpg", "jpeg", "png", "svg")
     return tuple(f"Allow: {folder}*.{ending}" for folder in folders.split() for ending in endings)
 
 
@@ -47,6 +47,16 @@ SHOPIFY_TEMPLATE = {
 """What `robots.default_groups` is expected to give a template."""
 _SHOPIFY_OTHER_VERSIONS = disallow("/*design_theme_id* /services /sf_*")
 SHOPIFY = {agent: lines + _SHOPIFY_OTHER_VERSIONS for agent, lines in SHOPIFY_TEMPLATE.items()}
+_SHOPIFY_RECENT = disallow(
+    "*/collections/*filter*&*filter* /collections/*filter*&*filter* /*/collections/*filter*&*filter* "
+    "/sf_private_access_tokens /services/login_with_shop /cart/ /*/cart/ /cart.js /*/cart.js /*/checkouts/ "
+    "/*?*ls=*&ls=* /*?*ls%3*ls%3* /*?*preview_theme_id=* /*?*preview_script_id=*"
+) + tuple(
+    f"Disallow: {folder}/products/*-{'[a-f0-9]' * 8}-remote"
+    for folder in ("", "/*", "/collections/*", "/*/collections/*")
+)
+SHOPIFY_ANY_STORE = {agent: lines + _SHOPIFY_RECENT for agent, lines in SHOPIFY.items()}
+"""With the lines that only some stores get. A template learns of those from the store's live file."""
 
 _WIX_ADS = disallow("/_api/* /_partials* /pro-gallery-webapp/v1/galleries/*")
 WIX = {
@@ -67,7 +77,7 @@ _SQUARESPACE = (
     + allow("/api/ui-extensions/")
     + tuple(f"Disallow: /*{joint}{view}" for view in _SQUARESPACE_VIEWS.split() for joint in "?&")
 )
-SQUARESPACE = {"*": _SQUARESPACE, "adsbot-google": _SQUARESPACE}
+SQUARESPACE = dict.fromkeys(("*", "adsbot-google", "adsbot-google-mobile", "adsbot-google-mobile-apps"), _SQUARESPACE)
 
 _DRUPAL_PAGES = (
     "/admin/ /comment/reply/ /filter/tips /filter/tips/ /node/add/ /search/ /search? /user/register /user/register/ "

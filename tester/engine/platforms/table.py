@@ -162,7 +162,7 @@ SHOPIFY = Platform(
         'script[src*="cdn.shopify.com/"], script[src*="/cdn/shop/"]',
         file=((b"we use shopify",), (b"shopify storefront",), (b"preview_theme_id",)),
     ),
-    defaults=stock_rules.SHOPIFY,
+    defaults=stock_rules.SHOPIFY_ANY_STORE,
     first_rules=disallow("/admin /cart /checkout /account /search"),
 )
 

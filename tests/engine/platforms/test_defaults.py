@@ -18,7 +18,9 @@ def test_a_first_file_has_its_sitemap_and_no_problem(platform):
     ("key", "rules", "expected"),
     [
         ("shopify", group("*", "Disallow: /77/orders", "Disallow: /77/", "disallow:/search"), {2, 4}),
+        ("shopify", group("*", f"Disallow: /*/products/*-{'[a-f0-9]' * 8}-remote", "Disallow: /[a-f0-9]"), {2}),
         ("shopify", group("Nutch", "Disallow: /"), {1, 2}),
+        ("squarespace", group("AdsBot-Google-Mobile", "Disallow: /static/"), {1, 2}),
         ("shopify", group("Nutch Googlebot", "Disallow: /"), set()),
         ("shopify", group("Nutch AhrefsBot", "Disallow: /"), set()),
         ("shopify", group("Nutch *", "Disallow: /"), set()),

@@ -198,6 +198,11 @@ OTHER_FAULTS = {
     "sitemap on http": (sitemap(urlset(PATHS, HTTP)), "sitemap-url-elsewhere", "warning"),
     "sitemap on the www that redirects": (sitemap(urlset(PATHS, WWW)), "sitemap-url-elsewhere", "warning"),
     "no namespace": (sitemap(one_url("")), "sitemap-namespace", "warning"),
+    "Google's first namespace": (
+        sitemap(one_url(' xmlns="http://www.google.com/schemas/sitemap/0.84"')),
+        "sitemap-namespace",
+        "warning",
+    ),
     "https namespace": (
         sitemap(one_url(' xmlns="https://www.sitemaps.org/schemas/sitemap/0.9"')),
         "sitemap-namespace",

@@ -243,6 +243,9 @@ def test_an_http_only_host_typed_without_a_scheme(host):
 @cases(
     ("kind", "tone", "notice"),
     pdf=("application/pdf", "good", "headers-only"),
+    webp=("image/webp", "good", "headers-only"),
+    playlist=("application/vnd.apple.mpegURL", "good", "headers-only"),
+    tiff=("image/tiff", "unsure", "type-not-indexed"),
     zip=("application/zip", "unsure", "type-not-indexed"),
     unnamed=("Application/Octet-Stream; x=1", "unsure", "type-not-indexed"),
 )

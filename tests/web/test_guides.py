@@ -224,14 +224,14 @@ def test_the_api_example_answers_as_described(client):
 
 def test_the_commands_run_and_the_release_check_stops_a_staging_file(client, host, tmp_path):
     origin, file = host("User-agent: *\nDisallow: /cart/\n").origin, tmp_path / "robots.txt"
-    paths = {name: tmp_path / name for name in ("robots.txt", "corrected.txt", "access.log")}
+    paths = {name: tmp_path / name for name in ("robots.txt", "corrected.txt", "access.log", "audits")}
     paths["access.log"].write_text(shop_log())
     shown = [
         [paths.get(word, word.replace("https://example.com", origin)) for word in words]
         for words in commands(client, "robots-tester")
     ]
     file.write_text("User-agent: *\nDisallow: /drafts/\n")
-    assert [run_command(*words).returncode for words in shown] == [0] * 7
+    assert [run_command(*words).returncode for words in shown] == [0] * 8
     file.write_text("User-agent: *\nDisallow: /\n")
     assert run_command(*shown[-1]).returncode == 1
 

@@ -58,7 +58,7 @@ def _own_urls(name: str | None, context: Context) -> list[str]:
     from tester.lists.reading import read_list
 
     listed = read_list(inputs.read_bytes(name, MAX_LIST_BYTES), budget=context.budget, urls_only=True)
-    return [url for _, url in listed.entries]
+    return listed.texts
 
 
 def _text(report: CompareReport) -> Iterator[str]:

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import compress, count, repeat
+from operator import eq
 
 from msgspec import Struct
 
 from tester.engine.errors import Refusal
+from tester.engine.searching import suspects
 
 MAX_URL_LENGTH = 16_000
 ROBOTS_PATH = "/robots.txt"
@@ -15,7 +18,7 @@ _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _WEB_SCHEME = re.compile(r"https?:", re.IGNORECASE)
 _OTHER_SCHEME = r"(?i)[^/?#]*:/|(?:about|data|javascript|mailto|sms|tel|view-source):"
 _SECOND_SCHEME = re.compile(r"https?:/+https?(?::|//)|https?//", re.IGNORECASE)
-_SECOND_URL = re.compile(r"\shttps?://", re.IGNORECASE)
+_SECOND_URL = re.compile(r"://(?i:(?<=\shttp://)|(?<=\shttps://))")  # a search that starts with a literal is quick
 _HOST_START = r"//|\[[0-9a-fA-F:.]+\]|_"
 _DECORATION = r"""["'`«»\u2018-\u201f\u2039\u203a「『(\[{<•·‣◦▪●■\u2013\u2014-]|[*+>]\s"""
 _AUTHORITY = re.compile(r"[^/\\?#]*")
@@ -25,7 +28,9 @@ _HOST_AND_PORT = re.compile(r"(?![^:]{255})(?:(?:[a-z0-9_-]{1,63}+(?:\.|(?=:|$))
 _PLAIN = r"[A-Za-z0-9_!$&()*+,/:;=?@~\[\]-]*+"
 _NORMAL_PATH = rf"/{_PLAIN}(?:(?:(?<!/)\.|%(?!2E)[0-9A-F]{{2}}){_PLAIN})*+"
 _NORMAL_URL = re.compile(rf"(https?://[a-z0-9.-]{{1,254}}+(?::[0-9]{{1,5}}|))({_NORMAL_PATH})")
-is_plainly_normal = re.compile(rf"(?!.{{{MAX_URL_LENGTH // 2}}}){_NORMAL_PATH}").fullmatch
+_SHORT_NORMAL_PATH = rf"(?!.{{{MAX_URL_LENGTH // 2}}}){_NORMAL_PATH}"
+is_plainly_normal = re.compile(_SHORT_NORMAL_PATH).fullmatch
+_OTHER_THAN_PATH = rf"(?m)\n(?!(?!//){_SHORT_NORMAL_PATH}$)"
 _FIRST_FEW = 10
 _ANY_ORIGIN = "https://example.com"
 
@@ -63,23 +68,25 @@ def normalise(typed: str) -> Target:
     return _parse(text if has_scheme(text) else _assume_https(text))
 
 
-def already_normal(typed: Sequence[str]) -> list[Target | None]:
-    """Return the Target of each URL that needs no normalising, and None for any that `normalise` must look at.
+def already_normal(typed: Sequence[str]) -> tuple[list[Target | None], Sequence[int]]:
+    """Return the Target of each URL that needs no normalising, and the places of those that `normalise` must read.
 
-    This is the quick way through a long list, most of which is usually on the site of its first URL.
+    This is the quick way through a long list, which is usually of paths or on the site of its first URL.
     """
+    if len(typed) < _FIRST_FEW:
+        return [None] * len(typed), range(len(typed))
     first = next(filter(None, map(_NORMAL_URL.fullmatch, typed[:_FIRST_FEW])), None)
     try:
         origin = _normal_origin(first[1]) if first else ""
     except BadUrl:
         origin = ""
-    if not origin:
-        return [None] * len(typed)
-    start = len(origin)
-    return [
-        Target(origin, text[start:]) if text.startswith(origin) and is_plainly_normal(text, start) else None
-        for text in typed
-    ]
+    paths = list(map(str.removeprefix, typed, repeat(origin)))
+    targets: list[Target | None] = list(map(Target, repeat(origin), paths))
+    elsewhere = compress(count(), map(eq, paths, typed)) if origin else ()
+    unsure = sorted({*suspects(re.compile(_OTHER_THAN_PATH), paths), *elsewhere})
+    for at in unsure:
+        targets[at] = None
+    return targets, unsure
 
 
 def has_scheme(typed: str) -> bool:
@@ -179,14 +186,17 @@ def _parse(url: str) -> Target:
         href = ada_url.normalize_url(url)
     except ValueError:
         raise BadUrl("This is not a valid URL. Check the host name and the port.") from None
-    scheme, _, rest = href.partition("://")
-    authority, _, path = rest.partition("/")
-    authority = authority.rpartition("@")[2]
-    if not _HOST_AND_PORT.fullmatch(authority):
+    scheme, _, authority, path = href.partition("#")[0].split("/", 3)
+    origin, path = _checked_origin(scheme, authority.rpartition("@")[2]), "/" + upper_escapes(path)
+    _check_length(origin + path)
+    return Target(origin, path)
+
+
+@lru_cache(maxsize=256)
+def _checked_origin(scheme: str, host_and_port: str) -> str:
+    if not _HOST_AND_PORT.fullmatch(host_and_port):
         raise BadUrl("This is not a valid host name. Check it for stray dots and punctuation.")
-    target = Target(f"{scheme}://{authority}", "/" + upper_escapes(path.partition("#")[0]))
-    _check_length(target.url)
-    return target
+    return f"{scheme}//{host_and_port}"
 
 
 def _check_length(url: str) -> None:

@@ -96,7 +96,7 @@ def read_sitemap(address: str, fetch: Fetch, progress: Progress, budget: Budget)
         raise Refusal("Give the sitemap’s full address, such as https://example.com/sitemap.xml.")
     walk = walk_sitemaps([address], fetch, progress, budget)
     urls, first = walk.urls, walk.files[0]
-    if not urls.entries:
+    if not urls.texts:
         reasons = [*urls.notes[:3], *(entry.reason for entry in urls.skipped[:1])]
         raise Refusal(first.cause or " ".join(["The sitemap gave no URLs.", *reasons]))
     read = counted(sum(file.is_read for file in walk.files), "sitemap file")
@@ -132,7 +132,7 @@ class _Walk:
 
     def limit_reached(self) -> str:
         limits = {
-            f"{MAX_URLS:,} URLs": max(len(self._urls.entries), len(self._urls.skipped)) >= MAX_URLS,
+            f"{MAX_URLS:,} URLs": max(len(self._urls.texts), len(self._urls.skipped)) >= MAX_URLS,
             f"URLs of {MAX_CHARACTERS:,} characters in all": self._is_out_of_characters,
             f"{MAX_FILES} sitemap files": self.asked >= MAX_FILES,
             f"{MAX_TOTAL_BYTES >> 20} MB of sitemaps": self._bytes >= MAX_TOTAL_BYTES,
@@ -198,10 +198,10 @@ class _Walk:
             self.queue(location, base)
 
     def _take_urls(self, file: SitemapFile, sitemap: Sitemap) -> None:
-        urls, before = self._urls, len(self._urls.entries)
+        urls, before = self._urls, len(self._urls.texts)
         try:
             sitemap.add_to(urls)
         except (TooManyUrls, TooManyCharacters) as limit:
             self._is_out_of_characters = isinstance(limit, TooManyCharacters)
             file = replace(file, cause=f"One run takes {self.limit_reached()}.", past_limit=True)
-        self._files.append(replace(file, url_count=len(urls.entries) - before))
+        self._files.append(replace(file, url_count=len(urls.texts) - before))

@@ -28,3 +28,9 @@ def first_cell_url(url: str) -> str:
     Only quotes are needed there to keep it one cell, whatever the separator.
     """
     return f'"{url}"' if "," in url or ";" in url else url
+
+
+def first_cell_urls(urls: list[str]) -> list[str]:
+    """Few URLs need quotes, so look at them all together first."""
+    joined = "".join(urls)
+    return urls if first_cell_url(joined) == joined else list(map(first_cell_url, urls))

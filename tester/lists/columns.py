@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import compress, count, islice, repeat
+from operator import contains
 
 from msgspec import Struct
 
@@ -10,8 +11,8 @@ from tester.engine.errors import Question
 from tester.engine.phrases import counted, listed, quoted, shortened
 from tester.lists.entries import UrlList, excerpt
 from tester.lists.headers import commonest, has_url, heading_rows, looks_like_url
+from tester.lists.rows import Opener, Row, as_rows, blocks
 
-Row = tuple[int, list[str]]
 Rows = Callable[[], Iterator[Row]]
 """Starts a new pass over the rows that are not blank."""
 
@@ -20,7 +21,6 @@ WHOLE_LINES = "whole lines"
 
 _SAMPLE_CELLS = 200_000
 _MAX_CHOICES = 30
-_LINES_AT_ONCE = 256
 
 
 class Column(Struct, frozen=True):
@@ -38,10 +38,12 @@ class Column(Struct, frozen=True):
     """A row above the data names several columns."""
     settings: tuple[str, ...] = ()
     """What the short sheets or files of the same export say about it."""
+    text: Opener | None = None
+    """Opens the list, if each of its lines is one entry."""
 
     @property
     def is_whole_lines(self) -> bool:
-        return self.label.endswith(WHOLE_LINES)
+        return self.text is not None
 
 
 class WhichColumn(Question):
@@ -118,12 +120,12 @@ def choose(columns: list[Column], wanted: str) -> Column:
 def extract(column: Column) -> UrlList:
     urls = UrlList()
     rows = column.rows()
-    heading = [f"row {row}, {quoted(excerpt(_joined(cells)))}" for row, cells in islice(rows, column.heading_rows)]
-    if heading:
+    above = dict(islice(rows, column.heading_rows))
+    if heading := [f"row {row}, {quoted(excerpt(_joined(cells)))}" for row, cells in above.items()]:
         rest = f"; and {counted(len(heading) - 10, 'more row')}" if heading[10:] else ""
         urls.notes.append(f"Read as a heading, not as URLs: {'; '.join(heading[:10])}{rest}.")
     comments, at, width = [], column.at, column.width
-    for row, cells in _lines_left_over(rows, urls) if column.is_whole_lines else rows:
+    for row, cells in _lines_left_over(column.text, max(above, default=0), urls) if column.text else rows:
         text = cells[at].strip() if at < len(cells) else ""
         if not text:
             urls.skip(row, _joined(cells), "This row has nothing in the column of URLs.")
@@ -148,19 +150,20 @@ def extract(column: Column) -> UrlList:
     return urls
 
 
-def _lines_left_over(rows: Iterator[Row], urls: UrlList) -> Iterator[Row]:
-    """Add each run of lines that holds only full URLs, as most do, and yield the lines of the other runs."""
-    while run := list(islice(rows, _LINES_AT_ONCE)):
-        if not urls.add_if_full_urls([(row, cells[0]) for row, cells in run]):
-            yield from run
+def _lines_left_over(text: Opener, last_heading_row: int, urls: UrlList) -> Iterator[Row]:
+    """Add each block of lines that holds only plain URLs and paths, as most do, and yield the rows of the others."""
+    for first_row, block in blocks(text):
+        start = max(first_row, last_heading_row + 1)
+        cells = list(map(str.strip, block[start - first_row :]))
+        if not urls.add_if_plain(compress(count(start), cells), list(filter(None, cells))):
+            yield from as_rows(cells, start)
 
 
 def _rows_with_separators(urls: UrlList) -> list[int]:
-    return [
-        row
-        for row, text in urls.entries
-        if ("," in text or ";" in text or "|" in text or " " in text) and looks_like_url(text)
-    ]
+    texts = urls.texts
+    signs = filter("".join(texts).__contains__, ",;| ")
+    places = {at for sign in signs for at in compress(count(), map(contains, texts, repeat(sign)))}
+    return [urls.rows[at] for at in sorted(places) if looks_like_url(texts[at])]
 
 
 def _joined(cells: list[str]) -> str:

@@ -44,7 +44,7 @@ def columns_in_text(opener: Opener, file_name: str = "") -> list[Column]:
     urls = sum(map(has_url, rows)) if file_name else 0
     label = f"{file_name}: {WHOLE_LINES}" if file_name else WHOLE_LINES
     mostly_urls = not file_name or urls * 2 >= len(rows)
-    return [*columns, Column(undivided, heading_rows(rows), 0, label, (file_name,), urls, mostly_urls)]
+    return [*columns, Column(undivided, heading_rows(rows), 0, label, (file_name,), urls, mostly_urls, text=opener)]
 
 
 def _records(sample: list[str]) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """What reading a list gives: the URLs, and an account of everything else in it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from itertools import repeat
 from typing import Self
@@ -18,7 +18,7 @@ MAX_URLS = 50_000
 # Saving a result holds several copies of its URLs at once.
 MAX_CHARACTERS = 16_000_000
 
-_FULL_URL_STARTS = ("https://", "http://")
+_PLAIN_STARTS = ("https://", "http://", "/")
 _CREDENTIALS = re.compile(r"(?<![^/\s])[^/\s]*@")
 # A browser would make some URL of each of these, and the wrong thing would be tested.
 _NOT_URLS = {
@@ -83,8 +83,9 @@ class TooManyCharacters(TooLarge):
 
 
 class UrlList(Struct):
-    entries: list[tuple[int, str]] = field(default_factory=list)
-    """Each with its row."""
+    texts: list[str] = field(default_factory=list)
+    rows: list[int] = field(default_factory=list)
+    """The row of each text."""
     skipped: list[Skipped] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     partial: bool = False
@@ -102,19 +103,24 @@ class UrlList(Struct):
     def of(cls, texts: Sequence[str]) -> Self:
         if len(texts) > MAX_URLS:
             raise TooManyUrls
-        return cls(list(enumerate(texts, 1)))
+        return cls(list(texts), list(range(1, len(texts) + 1)))
+
+    @property
+    def entries(self) -> list[tuple[int, str]]:
+        return list(zip(self.rows, self.texts, strict=True))
 
     def add(self, row: int, text: str) -> None:
-        if len(self.entries) >= MAX_URLS:
+        if len(self.texts) >= MAX_URLS:
             raise TooManyUrls
         if self._characters + len(text) > MAX_CHARACTERS:
             raise TooManyCharacters
         self._characters += len(text)
-        self.entries.append((row, text))
+        self.texts.append(text)
+        self.rows.append(row)
 
     def add_cell(self, row: int, text: str) -> None:
         """For text out of a file, which may be anything."""
-        if text.startswith(_FULL_URL_STARTS) and _is_intact(text):
+        if text.startswith(_PLAIN_STARTS) and _is_intact(text):
             self.add(row, text)
         elif not text:
             self.skip(row, text, "This entry has no address.")
@@ -123,22 +129,22 @@ class UrlList(Struct):
         else:
             self.add(row, text)
 
-    def add_if_full_urls(self, entries: list[tuple[int, str]]) -> bool:
+    def add_if_plain(self, rows: Iterable[int], texts: list[str]) -> bool:
         """Add many cells at once, unless one needs a closer look."""
-        texts = [text for _, text in entries]
         joined = "".join(texts)
-        if not (_is_intact(joined) and all(map(str.startswith, texts, repeat(_FULL_URL_STARTS)))):
+        if not (_is_intact(joined) and all(map(str.startswith, texts, repeat(_PLAIN_STARTS)))):
             return False
-        self.extend(UrlList(entries, _characters=len(joined)))
+        self.extend(UrlList(texts, list(rows), _characters=len(joined)))
         return True
 
     def extend(self, other: "UrlList") -> None:
-        if len(self.entries) + len(other.entries) > MAX_URLS:
+        if len(self.texts) + len(other.texts) > MAX_URLS:
             raise TooManyUrls
         if self._characters + other._characters > MAX_CHARACTERS:
             raise TooManyCharacters
         self._characters += other._characters
-        self.entries += other.entries
+        self.texts += other.texts
+        self.rows += other.rows
         self.skipped += other.skipped
         self.notes += other.notes
         self.partial |= other.partial

@@ -25,7 +25,7 @@ def _add_clicks(column: Column, visits: VisitsColumn, urls: UrlList) -> None:
     by_row = {row: count for row, _, count in visits_by_row(column, visits)}
     clicks = {entry: count for entry in urls.entries if (count := by_row.get(entry[0])) is not None}
     # A column such as "Traffic source" has the name of a count, and holds words.
-    if not any(clicks.values()) and len(clicks) < len(urls.entries):
+    if not any(clicks.values()) and len(clicks) < len(urls.texts):
         return
     urls.clicks, urls.export = clicks, Export(clicks_header=visits.name)
     urls.notes.append(f"The clicks were taken from {quoted(visits.name)}.")

@@ -30,7 +30,7 @@ def read_list(data: bytes, column: str = "", budget: Budget | None = None, *, ur
                 urls = read_test_lines(partial(open_text, data))
             else:
                 urls = extract(choose(columns, column)) if urls_only else _read_table(columns, column)
-    if not (urls.entries or urls.skipped):
+    if not (urls.texts or urls.skipped):
         raise Refusal("The list holds no URLs.")
     return urls
 

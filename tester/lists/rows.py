@@ -1,23 +1,23 @@
 """Text as numbered rows: one for each line, or one for each CSV record."""
 
 import csv
-from collections.abc import Callable, Iterator
-from functools import partial
-from io import BytesIO, TextIOWrapper
+from collections.abc import Callable, Iterable, Iterator
+from io import BytesIO, StringIO, TextIOWrapper
 from itertools import chain
 from typing import TextIO
 
 from w3lib.encoding import read_bom
 
 from tester.engine.errors import Refusal, TooLarge
-from tester.lists.columns import Row
 from tester.lists.headers import looks_like_url
 
 Opener = Callable[[], TextIO]
+Row = tuple[int, list[str]]
 
 _FENCES = ("```", "~~~")  # Markdown's, copied along with a list
 _MAX_LINES = 1_100_000  # an Excel sheet saved with all its blank rows
 _MAX_LINE_LENGTH = 1_000_000
+_BLOCK_LENGTH = 16_000
 
 
 def open_text(data: bytes) -> TextIO:
@@ -27,19 +27,35 @@ def open_text(data: bytes) -> TextIO:
     return TextIOWrapper(stream, encoding or "utf-8", errors="replace", newline="")
 
 
-def lines(opener: Opener) -> Iterator[str]:
+def blocks(opener: Opener) -> Iterator[tuple[int, list[str]]]:
+    """Yield the lines a few hundred at a time, with the number of the first. A fence becomes a blank line."""
+    first = 1
     with opener() as text:
-        for number, line in enumerate(iter(partial(text.readline, _MAX_LINE_LENGTH), ""), 1):
-            if number > _MAX_LINES or len(line) == _MAX_LINE_LENGTH:
+        while block := text.read(_BLOCK_LENGTH):
+            block += text.readline(_MAX_LINE_LENGTH)
+            found = StringIO(block, newline="").readlines()
+            if first - 1 + len(found) > _MAX_LINES or len(found[-1]) >= _MAX_LINE_LENGTH:
                 raise TooLarge(
                     f"A list may have {_MAX_LINES:,} lines, blank ones included, "
                     f"of {_MAX_LINE_LENGTH:,} characters each."
                 )
-            yield "\n" if line[:3] in _FENCES else line
+            if any(fence in block for fence in _FENCES):
+                found = ["\n" if line[:3] in _FENCES else line for line in found]
+            yield first, found
+            first += len(found)
+
+
+def lines(opener: Opener) -> Iterator[str]:
+    for _, block in blocks(opener):
+        yield from block
 
 
 def whole_lines(opener: Opener) -> Iterator[Row]:
-    for row, line in enumerate(lines(opener), 1):
+    return as_rows(lines(opener), 1)
+
+
+def as_rows(texts: Iterable[str], first_row: int) -> Iterator[Row]:
+    for row, line in enumerate(texts, first_row):
         text = line.strip()
         if '"' in text and text[0] == text[-1] == '"':
             text = text[1:-1].replace('""', '"').strip()

@@ -26,7 +26,7 @@ class Sitemap(Struct, frozen=True):
     wrong_namespace: str | None = None
 
     def add_to(self, urls: UrlList) -> None:
-        for row, text in enumerate(self.locations, len(urls.entries) + len(urls.skipped) + 1):
+        for row, text in enumerate(self.locations, len(urls.texts) + len(urls.skipped) + 1):
             if self.needs_full_urls and not _FULL_URL.match(text):
                 urls.skip(row, text, "This line of a text sitemap is not a full URL.")
             else:

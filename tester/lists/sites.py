@@ -45,7 +45,7 @@ def read_sites(data: bytes, column: str = "") -> UrlList:
             sites.add(row, origin)
         else:
             sites.skip(row, text, "This is not a site’s address, such as example.com.")
-    if not (sites.entries or sites.skipped):
+    if not (sites.texts or sites.skipped):
         raise Refusal("The list holds no sites.")
     sites.skipped.sort(key=lambda entry: entry.row)
     return sites
@@ -64,11 +64,15 @@ def _read_entries(data: bytes, wanted: str) -> UrlList:
         lines = list(enumerate(_with_slashes(partial(open_text, data))(), 1))
         words = [(row, word) for row, line in lines for word in _BETWEEN_SITES.split(line) if word]
         if not wanted and all(looks_like_url(word) for _, word in words):
-            return UrlList(words)
+            return _list_of(words)
         if not wanted and (named := _named_sites(lines)):
-            return UrlList(named)
+            return _list_of(named)
     with columns_of(data, _with_slashes) as columns:
         return extract(_without_false_heading(choose(columns, wanted)))
+
+
+def _list_of(entries: list[tuple[int, str]]) -> UrlList:
+    return UrlList([text for _, text in entries], [row for row, _ in entries])
 
 
 def _named_sites(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:

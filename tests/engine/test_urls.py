@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -65,6 +67,11 @@ def test_the_path_as_typed(typed, path):
     assert typed_path(typed) == path
 
 
+def normalise_or_none(typed):
+    with suppress(BadUrl):
+        return normalise(typed)
+
+
 @settings(max_examples=2000)
 @given(
     st.lists(
@@ -75,14 +82,28 @@ def test_the_shortcut_for_normal_urls_agrees_with_the_url_parser(rest):
     parsed = normalise("HTTPS://example.com:443/x/" + rest)
     assert normalise("https://example.com:443/x/" + rest) == parsed
     assert normalise("/x/" + rest).path == parsed.path
-    assert already_normal(["https://example.com/", "https://example.com/x/" + rest])[1] in (None, parsed)
+    assert already_normal(["https://example.com/x/" + rest] * 10)[0][0] in (None, parsed)
+    assert already_normal(["/" + rest] * 10)[0][0] in (None, normalise_or_none("/" + rest))
 
 
 def test_a_list_takes_the_shortcut_only_on_the_site_of_its_first_url():
     others = ["https://a.test.example/b", "https://a.test:8/b", "https://a.test/b#c", "https://a.test", "/b"]
-    found = already_normal(["URL", "https://a.test/b", *others, "https://a.test/" + "b" * MAX_URL_LENGTH])
-    assert found == [None, Target("https://a.test", "/b"), *[None] * 6]
-    assert already_normal(["https://a..test/b", "/b"]) == [None, None]
+    others += ["https://a.test/" + "b" * MAX_URL_LENGTH, "https://a.test/./b", "https://b.test/"]
+    found = already_normal(["URL", "https://a.test/b", *others])
+    assert found == ([None, Target("https://a.test", "/b"), *[None] * 8], [0, *range(2, 10)])
+
+
+def test_a_list_of_paths_takes_the_shortcut_too():
+    targets, unsure = already_normal(["https://a..test/b", "//a.test/b", *["/b"] * 8])
+    assert (targets, unsure) == ([None, None, *[Target("", "/b")] * 8], [0, 1])
+
+
+def test_a_line_break_in_one_url_does_not_shift_the_others():
+    typed = [f"https://a.test/{number}" for number in range(600)]
+    typed[3], typed[500] = "https://a.test/b\n/c", "https://a.test/b c"
+    targets, unsure = already_normal(typed)
+    assert {3, 500} <= set(unsure) and targets[599] == Target("https://a.test", "/599")
+    assert all(target.url == text for target, text in zip(targets, typed, strict=True) if target)
 
 
 @pytest.mark.parametrize("typed", ["?sort=", "#top", "./page", "*.pdf", "\u200bexample.com"])

@@ -15,7 +15,7 @@ from tester.engine.syntax.parser import MAX_LINE_BYTES, RULE_FIELDS, Field, Reco
 
 # A line with no room for a fault of spelling. Most lines are such, and the checks of single lines never see them.
 _is_plain = re.compile(
-    rb"(?:(?:Disallow|Allow): /[\w/*?=&-]*+(?:(?<!/)\.[\w/*?=&-]*+)*+\$?"
+    rb"(?:(?:Disallow|Allow): /[A-Za-z0-9_/*?=&-]*+(?:(?<!/)\.[A-Za-z0-9_/*?=&-]*+)*+\$?"
     rb"|User-agent: [A-Za-z0-9*-]++"
     rb"|Sitemap: https?://[a-z0-9.-]++/[A-Za-z0-9./-]*+)"
 ).fullmatch

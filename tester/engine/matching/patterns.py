@@ -22,7 +22,7 @@ Pieces = tuple[str, ...]
 NO_LINE = 0
 LINE_BITS = 22  # no file within the size limits has more lines
 _MAX_VARIANTS = 16
-_is_plain_prefix = re.compile(rb"/[\w/.?=&-]*+").fullmatch
+_is_plain_prefix = re.compile(rb"/[A-Za-z0-9_/.?=&-]*+").fullmatch
 
 
 class Verdict(StrEnum):
@@ -33,7 +33,7 @@ class Verdict(StrEnum):
     CHALLENGED = "challenged"
 
 
-class Rule(Struct, frozen=True, gc=False):
+class Rule(Struct, frozen=True, cache_hash=True, gc=False):
     rank: int
     """Of two matching rules the higher rank wins: the longer, then Allow, then the earlier line."""
     line: int

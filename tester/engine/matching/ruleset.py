@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain, compress, filterfalse
+from itertools import chain, compress, filterfalse, repeat
 from operator import not_
 from typing import Any
 
@@ -90,7 +90,7 @@ class RuleSet:
         for start in range(0, len(paths), _PATHS_PER_PASS):
             budget.check()
             batch = paths[start : start + _PATHS_PER_PASS]
-            best = [winners[bisect_right(bounds, path)] for path in batch]
+            best = list(map(winners.__getitem__, map(bisect_right, repeat(bounds), batch)))
             if automaton is not None:
                 for at, shelf in _shelves_reached(automaton, batch, budget):
                     best[at] = _best_match(shelves[shelf], batch[at], best[at])

@@ -1,8 +1,9 @@
 """The verdict for one crawler on any number of paths."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from functools import cache
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from tester.engine.budget import Budget
@@ -14,7 +15,7 @@ from tester.engine.readings import GOOGLE, RFC_9309, Reading
 from tester.engine.syntax.parser import as_text, content_of
 
 
-class Decision(NamedTuple):
+class Decision(Struct, frozen=True, array_like=True, cache_hash=True, gc=False):
     verdict: Verdict
     """The answer under the crawler's own reading, or under Google's where its own is not known."""
     line: int | None = None
@@ -117,13 +118,9 @@ class Judge:
         columns = [by_reader[reader] for reader in self._readers]
         if len(columns[0]) == 1:
             return [self._describe(*[rule for [rule] in columns])]
-        # A rank stands for its rule, and is far quicker to look up.
-        ranks = [[rule.rank for rule in column] for column in {id(column): column for column in columns}.values()]
-        keys: Sequence[object] = ranks[0] if len(ranks) == 1 else list(zip(*ranks, strict=True))
-        places = dict(zip(keys, range(len(keys)), strict=True))
-        described = map(self._describe, *[map(column.__getitem__, places.values()) for column in columns])
-        decisions = dict(zip(places, described, strict=True))
-        return list(map(decisions.__getitem__, keys))
+        if all(column is columns[0] for column in columns):
+            return list(map(cache(lambda rule: self._describe(*[rule] * len(columns))), columns[0]))
+        return list(map(cache(self._describe), *columns))
 
     def _describe(
         self, rule: Rule, strict: Rule, google: Rule, uncut: Rule, first_match: Rule, *alternatives: Rule

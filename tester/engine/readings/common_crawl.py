@@ -132,6 +132,6 @@ COMMON_CRAWL = Reading(
     agent_names=_agent_names,
     patterns=_patterns,
     special_rules=(rf"[%{_UNSAFE}](?<!\n)".encode(), rb"index\.htm"),
-    special_paths=re.compile(rf"[%{_UNSAFE}*$]"),
+    special_paths=re.compile(rf"[%{_UNSAFE}*$](?<!\n)"),
     rewrite_path=_rewrite_path,
 )

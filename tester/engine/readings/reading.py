@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Sequence
 from enum import StrEnum
-from itertools import compress, count
 
 from msgspec import Struct
 
+from tester.engine.searching import suspects
 from tester.engine.syntax.parser import ParsedFile, Record
 
 
@@ -64,7 +64,7 @@ class Reading(Struct, frozen=True, eq=False, kw_only=True):
         """Return, by its place, each path that normalising changes. Usually there are few or none."""
         if not self.special_paths:
             return {}
-        special = compress(count(), map(self.special_paths.search, paths))
+        special = suspects(self.special_paths, paths)
         return {at: spelt for at in special if (spelt := self.rewrite_path(paths[at])) != paths[at]}
 
     def __repr__(self) -> str:

@@ -26,7 +26,7 @@ def _origin_in(text: str) -> str:
     cell = UrlList()
     cell.add_cell(1, text.strip())  # It sets aside what only a URL parser takes for a host, such as an e-mail address.
     try:
-        return normalise(text).origin if cell.entries else ""
+        return normalise(text).origin if cell.texts else ""
     except BadUrl:
         return ""
 

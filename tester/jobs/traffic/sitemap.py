@@ -28,7 +28,7 @@ def read_sitemap_paths(origin: str, file: Source, context: Context) -> tuple[lis
     declared = [it.url for record in parsed(file.data).sitemaps if (it := absolute(as_text(record.value)))]
     walk = walk_sitemaps(declared or [f"{origin}/sitemap.xml"], fetch, context.progress, context.budget)
     targets = []
-    for _, url in walk.urls.entries:
+    for url in walk.urls.texts:
         with suppress(BadUrl):
             targets.append(normalise(url))
     own = {it for it in {target.origin for target in targets} if not it or _site_of(it) == _site_of(origin)}

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import repeat
+from operator import call
 
 from tester.engine.notices import Level, Notice
 from tester.jobs.expectations import NO_TESTS
-from tester.jobs.spreadsheet import csv_cells, first_cell_url
+from tester.jobs.spreadsheet import csv_cells, first_cell_url, first_cell_urls
 from tester.jobs.url_test.report import UrlTestReport
-from tester.jobs.url_test.rows import Cell, in_chunks, rows
+from tester.jobs.url_test.rows import Cell, in_chunks, layouts
 
 HEADER = "url,crawler,verdict,line,rule,group,strict_verdict,live_verdict,note"
 
@@ -19,21 +20,19 @@ def csv_chunks(report: UrlTestReport) -> Iterator[str]:
     ends = (f",{csv_cells(value)}\n" for value in values) if values else repeat("\n")
     empty_end = ",\n" if values else "\n"
     yield f"{HEADER},{name}\n" if values else f"{HEADER}\n"
-    about_files = _notes_about_files(report)
+    about_files, cell_at, width = _notes_about_files(report), layouts(report, _cells_and_note), len(report.crawlers)
 
     @lru_cache(maxsize=256)
-    def around_the_url(origin: str, cells: tuple[tuple[str, str], ...], end: str) -> list[str]:
+    def around_the_url(origin: str, end: str, *places: int) -> list[str]:
         """Return the pieces that, joined by a URL, make its rows."""
-        pairs = zip(cells, about_files.get(origin) or about_files.get("", [""] * len(cells)), strict=True)
+        cells = map(call, cell_at, places, places[width:] or repeat(None))
+        pairs = zip(cells, about_files.get(origin) or about_files.get("", [""] * width), strict=True)
         return ["", *[f",{fields},{_note_cell(about_file, note)}{end}" for (fields, note), about_file in pairs]]
 
-    for chunk in in_chunks(rows(report, _cells_and_note)):
-        yield "".join(
-            [
-                first_cell_url(it.origin + it.path).join(around_the_url(it.origin, cells, next(ends)))
-                for it, cells in chunk
-            ]
-        )
+    columns = [*report.grid.columns, *(report.live.columns if report.live else ())]
+    pieces = map(around_the_url, [target.origin for target in report.targets], ends, *columns)
+    for chunk in in_chunks(report.targets):
+        yield "".join(map(str.join, first_cell_urls([it.origin + it.path for it in chunk]), pieces))
     yield from (row + empty_end for row in _rows_not_tested(report))
 
 

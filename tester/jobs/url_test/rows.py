@@ -1,8 +1,8 @@
 """A report's grid as rows, by URL and then by crawler."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
-from itertools import islice, repeat
+from functools import cache, partial
+from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from tester.engine.matching.patterns import Verdict
@@ -42,20 +42,26 @@ class Cell(NamedTuple):
         return self.live is not None and (self.is_changed or self.live.rule != self.decision.rule)
 
 
+def layouts(report: UrlTestReport, lay_out: Callable[[Cell], T]) -> list[Callable[..., T]]:
+    """Return for each crawler a function of a place in the grid, and of one in any live grid, that gives its cell.
+
+    Few cells are distinct, so `lay_out` is called once for each of those.
+    """
+
+    def laid_out(at: int, place: int, live_place: int | None = None) -> T:
+        live = report.live.decisions[live_place] if report.live and live_place is not None else None
+        known = None if live and live.verdict is Verdict.UNREACHABLE else live
+        notices = report.cell_notices[at].get(place, [])
+        return lay_out(Cell(report.crawlers[at], report.grid.decisions[place], known, notices))
+
+    return [cache(partial(laid_out, at)) for at in range(len(report.crawlers))]
+
+
 def rows(report: UrlTestReport, lay_out: Callable[[Cell], T]) -> Iterator[tuple[Target, tuple[T, ...]]]:
-    """Yield each URL with its cells. Few cells are distinct, so `lay_out` is called once for each of those."""
-
-    def column(at: int) -> Iterator[T]:
-        @cache
-        def laid_out(place: int, live_place: int | None) -> T:
-            live = report.live.decisions[live_place] if report.live and live_place is not None else None
-            known = None if live and live.verdict is Verdict.UNREACHABLE else live
-            notices = report.cell_notices[at].get(place, [])
-            return lay_out(Cell(report.crawlers[at], report.grid.decisions[place], known, notices))
-
-        return map(laid_out, report.grid.columns[at], report.live.columns[at] if report.live else repeat(None))
-
-    return zip(report.targets, zip(*map(column, range(len(report.crawlers))), strict=True), strict=True)
+    """Yield each URL with its cells."""
+    grids = filter(None, [report.grid, report.live])
+    columns = map(map, layouts(report, lay_out), *[grid.columns for grid in grids])
+    return zip(report.targets, zip(*columns, strict=True), strict=True)
 
 
 def in_chunks(items: Iterable[T]) -> Iterator[list[T]]:

@@ -37,7 +37,7 @@ def run(request: UrlTestRequest, context: Context) -> UrlTest:
     if "" in origins and site:
         tested.put_paths_on(site)
         origins = tested.origins()
-        if len(urls.entries) > 1:
+        if len(urls.texts) > 1:
             urls.notes.append(f"Paths without a site were taken to be on {site}.")
     drafted, others = _split_origins(request, tested, origins, site)
     compares = bool(draft) and request.draft_use is DraftUse.COMPARED
@@ -88,11 +88,11 @@ def run(request: UrlTestRequest, context: Context) -> UrlTest:
 
 def _entries(request: UrlTestRequest, crawler_count: int, context: Context) -> UrlList:
     urls = gather_entries(request, context)
-    if len(urls.entries) * crawler_count > MAX_VERDICTS:
+    if len(urls.texts) * crawler_count > MAX_VERDICTS:
         raise TooLarge(
             f"URLs times crawlers may be at most {MAX_VERDICTS:,}. Choose fewer crawlers, or split the list."
         )
-    if request.draft is None and not (urls.entries or urls.skipped or urls.expectations):
+    if request.draft is None and not (urls.texts or urls.skipped or urls.expectations):
         raise Refusal("There is no URL to test. A URL starts with https://, and a path with /.")
     return urls
 

@@ -1,6 +1,7 @@
 """A grid summed up: the counts, the lines that block most, and what a draft changes."""
 
 from collections import Counter, defaultdict
+from collections.abc import Container, Iterator
 from itertools import compress, count
 
 from msgspec import Struct
@@ -41,7 +42,11 @@ def urls_with(grid: Grid, *verdicts: Verdict) -> int:
 
 def _rows_with(grid: Grid, *verdicts: Verdict) -> set[int]:
     places = {place for place, decision in enumerate(grid.decisions) if decision.verdict in verdicts}
-    return {row for column in grid.columns for row, place in enumerate(column) if place in places} if places else set()
+    return set().union(*(_rows_at(places, column) for column in grid.columns if places))
+
+
+def _rows_at(places: Container[int], column: list[int]) -> Iterator[int]:
+    return compress(count(), map(places.__contains__, column))
 
 
 def live_verdicts(live: Grid) -> list[Verdict | None]:
@@ -70,7 +75,7 @@ def blocking_lines(test: UrlTest) -> list[BlockingLine]:
     rules, has_several_files = {}, len(test.files) > 1
     for crawler, column in zip(test.crawlers, test.grid.columns, strict=True):
         rows_by_place = defaultdict(list)
-        for row in compress(count(), map(blocks.__contains__, column)):
+        for row in _rows_at(blocks, column):
             rows_by_place[test.targets[row].origin if has_several_files else "", column[row]].append(row)
         for (origin, place), own_rows in rows_by_place.items():
             key = origin, blocks[place].line

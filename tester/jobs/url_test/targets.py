@@ -1,6 +1,6 @@
 """From the lists, sitemaps and typed URLs of a request to the URLs that can be tested."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import compress
 
@@ -22,15 +22,14 @@ def gather_entries(request: UrlTestRequest, context: Context) -> UrlList:
     urls.skipped += request.left_out
     urls.expectations += request.expectations
     urls.export = request.export
-    urls.clicks = {
-        entry: count for entry, count in zip(urls.entries, request.clicks, strict=False) if count is not None
-    }
+    counted = zip(urls.rows, urls.texts, request.clicks, strict=False)
+    urls.clicks = {(row, text): clicks for row, text, clicks in counted if clicks is not None}
     if request.url_list is not None:
         from tester.lists.reading import read_list
 
         urls.extend(read_list(request.url_list, request.column, context.budget))
     if request.draft is None or request.site or request.sitemap:
-        context.fetcher.note_given(text for _, text in urls.entries)
+        context.fetcher.note_given(urls.texts)
     if request.tests is not None:
         from tester.lists.reading import read_tests
 
@@ -38,7 +37,8 @@ def gather_entries(request: UrlTestRequest, context: Context) -> UrlList:
         if not tests.expectations:
             raise Refusal("There are no tests. Write one on each line, as in “blocked /cart/”.")
         # A test that cannot be read fails, which says all that there is to say about it.
-        tests.entries = [(test.row, test.url) for test in tests.expectations if not test.problem]
+        sound = [test for test in tests.expectations if not test.problem]
+        tests.texts, tests.rows = [test.url for test in sound], [test.row for test in sound]
         tests.skipped = []
         urls.extend(tests)
     if request.sitemap:
@@ -56,26 +56,32 @@ class Targets:
         self._list = urls
         self.set_aside_clicks: list[int | None] = []
         self.set_aside: list[str] = []
-        texts = [text for _, text in urls.entries]
-        targets, characters = already_normal(texts), sum(map(len, texts))
-        for at in [at for at, target in enumerate(targets) if target is None]:
-            row, text = urls.entries[at]
+        targets, unsure = already_normal(urls.texts)
+        characters = sum(map(len, urls.texts))
+        for at in unsure:
+            text = urls.texts[at]
             try:
                 target = targets[at] = normalise(text)
+                characters += len(target.origin) + len(target.path)  # Percent-encoding can make a URL far longer.
             except BadUrl as error:
-                urls.skip(row, text, str(error))
-                target = Target("", "")
-            characters += len(target.url) - len(text)  # Percent-encoding can make a URL many times longer.
+                urls.skip(urls.rows[at], text, str(error))
+            characters -= len(text)
             if characters > MAX_CHARACTERS:
                 break
         if characters > MAX_CHARACTERS:
             raise TooManyCharacters
-        self._entries = list(compress(urls.entries, targets))
         self.targets = list(filter(None, targets))
+        self._places: Sequence[int] = range(len(targets))
+        """Where each target is in the list."""
+        if len(self.targets) < len(targets):
+            self._places = list(compress(self._places, targets))
 
     @property
     def clicks(self) -> list[int | None]:
-        return list(map(self._list.clicks.get, self._entries)) if self._list.clicks else []
+        return list(map(self._clicks_at, self._places)) if self._list.clicks else []
+
+    def _clicks_at(self, place: int) -> int | None:
+        return self._list.clicks.get((self._list.rows[place], self._list.texts[place]))
 
     def origins(self) -> list[str]:
         """Return them in the order of the list, with "" for bare paths."""
@@ -87,17 +93,14 @@ class Targets:
     def skip_origins(self, reasons: Mapping[str, str]) -> None:
         if not reasons:
             return
-        entries = list(zip(self._entries, self.targets, strict=True))
-        self._entries, self.targets = [], []
-        for entry, target in entries:
+        kept = [target.origin not in reasons for target in self.targets]
+        for place, target in zip(self._places, self.targets, strict=True):
             if target.origin in reasons:
-                self._list.skip(entry[0], target.url, reasons[target.origin])
+                self._list.skip(self._list.rows[place], target.url, reasons[target.origin])
                 self.set_aside.append(target.url)
                 if self._list.clicks:
-                    self.set_aside_clicks.append(self._list.clicks.get(entry))
-            else:
-                self._entries.append(entry)
-                self.targets.append(target)
+                    self.set_aside_clicks.append(self._clicks_at(place))
+        self._places, self.targets = list(compress(self._places, kept)), list(compress(self.targets, kept))
 
     def refuse_skipped(self, opening: str = "") -> None:
         if not self._list.skipped:

@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from tester.engine.budget import Budget
 from tester.engine.checks import check_file
@@ -47,7 +48,7 @@ def test_a_rule_with_many_wildcards_before_an_escape_matches_like_a_short_one(mi
     judges = [Judge(robots(source), GOOGLEBOT) for source in (short, long)]
     tails = [path[1:] for path in paths_over(["%2F", "/", "?", "a", ":"], 3)]
     columns = [judge.decide_all([f"/{'x' * 20}{tail}" for tail in tails], Budget(60)) for judge in judges]
-    assert columns[0] == [decision._replace(rule=other.rule) for other, decision in zip(*columns, strict=True)]
+    assert columns[0] == [replace(decision, rule=other.rule) for other, decision in zip(*columns, strict=True)]
 
 
 FRAGMENTS = (

@@ -187,7 +187,7 @@ def test_each_way_of_ranking_rules_is_explained_in_its_own_words():
 
 def test_an_answer_stored_with_fewer_facts_gains_the_caveats_of_today():
     test = evidence_of(JOB, asked("/a", file=CAVEATS["rule-past-limit"][2]))
-    plain = test.grid.decisions[0]._replace(uncut_verdict=None, uncut_line=None)
+    plain = replace(test.grid.decisions[0], uncut_verdict=None, uncut_line=None)
     found = JOB.report(replace(test, grid=replace(test.grid, decisions=[plain])), Budget(60))
     assert (found.headline.tone, "rule-past-limit" in codes(found.notices)) == ("unsure", True)
 

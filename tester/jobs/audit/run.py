@@ -173,7 +173,7 @@ class _FullAudit:
         walk = walk_sitemaps(urls, fetch, self._context.progress, self._context.budget)
         return Sitemaps(
             files=walk.files,
-            urls=[url for _, url in walk.urls.entries],
+            urls=walk.urls.texts,
             skipped=len(walk.urls.skipped),
             is_guess=is_guess,
             declined=sorted(self._declined),

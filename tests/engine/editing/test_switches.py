@@ -38,7 +38,8 @@ def test_a_crawler_that_is_left_out_keeps_its_verdicts():
     assert (made.key, made.steps[0].code) == (SPARING, "block:ai-training")
     assert "left-out" in caveats(made)
     # Without a group of its own, __usage_ai-training would opt it out all the same.
-    assert decide(made.data, "/admin/", "Google-Extended")[:4:3] == ("blocked", "Google-Extended")
+    decision = decide(made.data, "/admin/", "Google-Extended")
+    assert (decision.verdict, decision.group) == ("blocked", "Google-Extended")
     assert edited("allow:ai-training", made.data) == robots(SITE).data
     assert refusal(SPARING, made.data) == "already-so"
 

@@ -24,8 +24,8 @@ def test_the_index_agrees_with_a_naive_matcher(crawler, lines):
     judge = Judge(robots(["User-agent: *", *lines]), find_crawler(crawler))
     code = judge.reading.code
     for path, decision in zip(PATHS, judge.decide_all(PATHS, Budget(60)), strict=True):
-        assert decision[:2] == naive_decision(rules, path, code)
-        assert decision[4:6] == naive_decision(rules, path, "rfc9309")
+        assert (decision.verdict, decision.line) == naive_decision(rules, path, code)
+        assert (decision.strict_verdict, decision.strict_line) == naive_decision(rules, path, "rfc9309")
         assert (decision.google_verdict or decision.verdict) == naive_decision(rules, path)[0]
         assert judge.decide(path) == decision
         matches = [(rule.length, rule.line) for rule in judge.own.rules.matching(judge.reading.normalise_path(path))]

@@ -43,7 +43,8 @@ def test_groups_and_escapes_agree_with_a_naive_reader(name, lines):
     crawler = find_crawler(name)
     code = crawler.reading.code
     for path in ("/", "/a", "/%C3%A9"):
-        assert decide(lines, path, name)[:2] == naive_decision(naive_rules(lines, crawler.chain, code), path, code)
+        decision = decide(lines, path, name)
+        assert (decision.verdict, decision.line) == naive_decision(naive_rules(lines, crawler.chain, code), path, code)
 
 
 def test_googles_misspellings_are_read_without_a_doubt():

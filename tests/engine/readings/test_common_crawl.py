@@ -44,10 +44,8 @@ def test_utf16_is_decoded_and_its_lines_are_found(mark, codec, newline):
 
 
 def test_a_long_crawl_delay_closes_nothing():
-    assert decide("User-agent: CCBot/2.0 | Crawl-delay: 3600 | Disallow: /a", "/b", "CCBot")[:4:3] == (
-        "allowed",
-        "CCBot",
-    )
+    decision = decide("User-agent: CCBot/2.0 | Crawl-delay: 3600 | Disallow: /a", "/b", "CCBot")
+    assert (decision.verdict, decision.group) == ("allowed", "CCBot")
 
 
 def test_an_ordinary_file_is_one_object_for_every_reading():

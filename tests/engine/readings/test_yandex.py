@@ -26,8 +26,9 @@ def test_where_yandex_differs_from_google(rules, path, verdict):
 
 
 def test_a_longer_disallow_beats_an_empty_one_and_an_empty_allow_is_ignored():
-    assert decide("User-agent: * | Disallow: | Disallow: /a", "/a", "YandexBot")[:2] == ("blocked", 3)
-    assert decide("User-agent: * | Allow: | Disallow: /", "/a", "YandexBot")[:2] == ("blocked", 3)
+    for rules in ("Disallow: | Disallow: /a", "Allow: | Disallow: /"):
+        decision = decide(f"User-agent: * | {rules}", "/a", "YandexBot")
+        assert (decision.verdict, decision.line) == ("blocked", 3)
 
 
 @pytest.mark.parametrize(("size", "verdict"), [(MAX_READ_BYTES, "blocked"), (MAX_READ_BYTES + 1, "allowed")])

@@ -101,7 +101,7 @@ class KnownUrls(Struct, frozen=True, kw_only=True, dict=True):
     @property
     def path_lists(self) -> list[list[str]]:
         """Every known path, the weightiest kinds first."""
-        return [*self.by_kind.values(), *(fetched.paths for fetched in self.crawling)]
+        return [*self.by_kind.values(), self.crawling.paths]
 
     @property
     def phrases(self) -> list[str]:

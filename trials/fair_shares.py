@@ -23,7 +23,8 @@ from tempfile import TemporaryDirectory
 import psutil
 from requests import Response
 
-from tests.operations.helpers import RULES, Visitor, live_test, slowly
+from tests.operations.helpers import RULES, Visitor, live_test
+from tests.support.hosts import slowly
 from tests.support.pages import dom, text
 from tests.support.programs import Site, forget_own_settings, wait_until
 from trials import heavy_clients as heavy
@@ -109,7 +110,7 @@ def test_live(site: Site, origin: str) -> str:
 
 
 def test_slow_host(site: Site, stack: ExitStack) -> str:
-    return test_live(site, heavy.new_host(stack, {"/robots.txt": slowly(seconds=3)}).origin)
+    return test_live(site, heavy.new_host(stack, {"/robots.txt": slowly(RULES, seconds=3)}).origin)
 
 
 def upload_large_list(site: Site) -> str:

@@ -84,7 +84,7 @@ def test_a_live_file_that_was_not_seen_whole_gets_no_edit(client, host, name):
         pytest.param({"robots_txt": "https://example.com/robots.txt", "tidy": True}, id="an address as the file"),
     ],
 )
-def test_bad_requests(client, body):
+def test_a_request_that_makes_no_sense_is_a_400(client, body):
     assert api(client, "fix", **body).status_code == 400
 
 

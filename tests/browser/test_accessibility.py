@@ -78,28 +78,28 @@ def link_to(site, origins):
 
 
 @pytest.mark.parametrize("name", FORMS)
-def test_a_result(open_page, link_to, name):
+def test_axe_finds_nothing_in_a_result(open_page, link_to, name):
     assert faults_of(open_page(link_to(name))) == []
 
 
 @pytest.mark.parametrize(("endpoint", "body"), CALLS.values(), ids=CALLS)
-def test_a_result_that_only_the_api_makes(open_page, site, endpoint, body):
+def test_axe_finds_nothing_in_a_result_that_only_the_api_makes(open_page, site, endpoint, body):
     assert faults_of(open_page(site.api(endpoint, **body, save=True).json()["permalink"])) == []
 
 
 @pytest.mark.parametrize("path", [*PUBLIC_PATHS, *MESSAGES.values()], ids=[*PUBLIC_PATHS, *MESSAGES])
-def test_a_form_a_guide_or_a_message(open_page, path):
+def test_axe_finds_nothing_in_a_form_a_guide_or_a_message(open_page, path):
     assert faults_of(open_page(path)) == []
 
 
-def test_the_editor_with_a_file(open_page, link_to):
+def test_axe_finds_nothing_in_the_editor_with_a_file(open_page, link_to):
     page = open_page(f"/editor/?from={link_to('list of tests').split('/')[-2]}")
     assert page.locator("#robots_txt").input_value() == FILE
     assert faults_of(page) == []
 
 
 @pytest.mark.parametrize(("keeps_cookies", "sign"), [(True, "#problems"), (False, ".status")], ids=["empty", "expired"])
-def test_a_refused_form(open_page, keeps_cookies, sign):
+def test_axe_finds_nothing_in_a_refused_form(open_page, keeps_cookies, sign):
     page = open_page()
     if not keeps_cookies:
         page.context.clear_cookies()

@@ -1,7 +1,5 @@
-import threading
-
 from tests.browser.helpers import heading, press, with_and_without_scripts
-from tests.support.hosts import answer
+from tests.support.hosts import Gate
 
 FILE = "User-agent: *\nDisallow: /cart/\n\nUser-agent: Googlebot\nDisallow: /drafts/\n"
 
@@ -26,13 +24,12 @@ def test_an_upload_survives_the_question_about_its_columns(open_page, host, scri
 
 
 def test_long_work_shows_that_it_is_running(open_page, host):
-    shown = threading.Event()
-    server = host({"/robots.txt": lambda connection: shown.wait(8) and connection.sendall(answer(FILE))})
+    server = host({"/robots.txt": (gate := Gate(FILE))})
     page = open_page(f"/bulk/?urls={server.origin}/a")
     status = page.evaluate(
         "document.querySelector('.primary').click(), document.querySelector('[role=status]').innerText"
     )
-    shown.set()
+    gate.open()
     assert status.startswith("Testing…")
     heading(page).to_contain_text("none is blocked")
 

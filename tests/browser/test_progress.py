@@ -1,6 +1,6 @@
-from tests.operations.helpers import RULES, Gate, children_of, supervisor
+from tests.operations.helpers import RULES, children_of, supervisor
 from tests.support.accessibility import faults_of
-from tests.support.hosts import answer
+from tests.support.hosts import Gate, answer
 from tests.support.programs import wait_until
 
 

@@ -47,7 +47,7 @@ def test_from_a_blocked_result_to_a_hidden_noindex(open_page, host):
     expect(page.locator("#noindex-hidden")).to_contain_text("allow it in robots.txt and keep the noindex")
 
 
-def test_by_keyboard_alone(open_page, host):
+def test_a_url_is_tested_by_keyboard_alone(open_page, host):
     page = open_page(permissions=["clipboard-read", "clipboard-write"])
 
     def tab_to(selector):

@@ -26,7 +26,7 @@ HALF_READ = {
         pytest.param(HALF_READ, "warning", 1, id="a gap is a warning"),
     ],
 )
-def test_fail_on(web, routes, gate, status):
+def test_fail_on_stops_at_its_level_and_at_what_was_unread(web, routes, gate, status):
     open_shop(web, routes=routes)
     assert run_command("audit", "shop.example", "--fail-on", gate, **web.environment()).returncode == status
 
@@ -47,7 +47,8 @@ def test_a_cron_job_is_a_monitor(web, tmp_path):
 def test_arguments_and_a_list_go_together_worst_first(web, form):
     open_shop(web)
     run = run_command("audit", SHOP, "--sites=-", f"--format={form}", stdin=b"gone.example\n", **web.environment())
-    assert (run.returncode, run.stderr) == (0, b"")
+    assert run.returncode == 0
+    assert all(line.startswith(b"Waiting for") for line in run.stderr.splitlines())
     assert run.stdout.index(b"gone.example") < run.stdout.index(b"shop.example")
 
 

@@ -4,13 +4,12 @@ import os
 import pty
 import subprocess
 import sys
-import time
 import unicodedata
 
 import pytest
 
 from tests.lists.files import sitemap, sitemap_index, workbook
-from tests.support.hosts import answer, redirect
+from tests.support.hosts import Gate, answer, redirect
 from tests.support.programs import ROOT, run_command
 
 RULES = "User-agent: *\nDisallow: /private/\n\nUser-agent: GPTBot\nDisallow: /\n"
@@ -80,7 +79,7 @@ def test_column_answers_the_question(robots):
         ),
     ],
 )
-def test_expect(robots, arguments, stdin, failure):
+def test_expect_fails_on_another_verdict_or_an_untested_entry(robots, arguments, stdin, failure):
     run = check("--file", robots, *arguments, stdin=stdin)
     assert (run.returncode, run.stderr.decode()) == ((1, f"Failed: {failure}.\n") if failure else (0, ""))
 
@@ -154,11 +153,15 @@ def test_a_bad_call_exits_with_2_and_the_cause(arguments, cause):
 
 
 def test_a_typed_private_host_is_read_once_and_a_slow_one_shows_progress(host):
-    slow = host({"/robots.txt": lambda connection: (time.sleep(1.5), connection.sendall(answer(RULES)))})
-    run = check("/a", "/private/b", "--site", slow.origin, "--format", "json")
-    assert verdicts(run) == [(f"{slow.origin}/a", "allowed"), (f"{slow.origin}/private/b", "blocked")]
-    assert slow.paths == ["/robots.txt"]
-    assert run.stderr.decode() == f"Waiting for {slow.origin}/robots.txt …\n"
+    slow = host({"/robots.txt": (gate := Gate(RULES))})
+    command = [*COMMAND, "/a", "/private/b", "--site", slow.origin, "--format", "json"]
+    env = os.environ | {"ROBOTS_ALLOW_NETWORKS": ""}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, env=env, cwd=ROOT) as process:
+        assert process.stderr.readline().decode() == f"Waiting for {slow.origin}/robots.txt …\n"
+        gate.open()
+        output, said_later = process.communicate()
+    assert [it["verdict"] for it in json.loads(output)["results"]] == ["allowed", "blocked"]
+    assert (slow.paths, said_later) == (["/robots.txt"], b"")
 
 
 def test_a_redirect_to_another_private_host_is_refused(host):

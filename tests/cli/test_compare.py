@@ -35,7 +35,7 @@ def test_a_change_is_listed_and_fails_only_on_request(old):
     ],
     ids=["a comment", "a change for a literal reader", "a change for another crawler"],
 )
-def test_fail_on_change(old, new, options, status):
+def test_fail_on_change_fails_only_where_a_verdict_may_change(old, new, options, status):
     assert run_command("compare", old, "-", "--fail-on-change", *options, stdin=new.encode()).returncode == status
 
 

@@ -1,7 +1,6 @@
-import subprocess
-import sys
-
 import pytest
+
+from tests.support.programs import run_command
 
 GOOD = "User-agent: *\nDisallow: /cart/\nSitemap: https://www.shop.example/sitemap.xml\n"
 
@@ -9,9 +8,8 @@ GOOD = "User-agent: *\nDisallow: /cart/\nSitemap: https://www.shop.example/sitem
 def lint(tmp_path, *files, options=()):
     paths = [tmp_path / f"{number}.txt" for number in range(len(files))]
     for path, text in zip(paths, files, strict=True):
-        path.write_text(text)
-    command = [sys.executable, "-m", "robotssite", "lint", "--site", "https://shop.example", *options, *paths]
-    return subprocess.run(command, capture_output=True, text=True)
+        path.write_text(text, "utf-8")
+    return run_command("lint", "--site", "https://shop.example", *options, *paths)
 
 
 def test_good_files_pass(tmp_path):
@@ -29,7 +27,7 @@ def test_good_files_pass(tmp_path):
 )
 def test_one_bad_file_among_good_ones_fails_unless_its_finding_is_ignored(tmp_path, bad, code):
     run = lint(tmp_path, GOOD, bad, GOOD)
-    assert (run.returncode, run.stderr) == (1, f"Failed: the check found {code}.\n")
+    assert (run.returncode, run.stderr.decode()) == (1, f"Failed: the check found {code}.\n")
     assert lint(tmp_path, bad, options=["--ignore", code]).returncode == 0
 
 

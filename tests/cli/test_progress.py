@@ -33,5 +33,6 @@ def test_a_terminal_gets_a_bar_that_is_wiped_at_the_end(index):
     assert not re.search(rb"\d of \d", shown.split(b"\r\x1b[K")[-1])
 
 
-def test_a_pipe_gets_none(index):
-    assert b"\r" not in run_command("check", "--sitemap", index).stderr
+def test_a_pipe_gets_no_bar(index):
+    run = run_command("check", "--sitemap", index)
+    assert (run.returncode, b"\r" in run.stderr) == (0, False)

@@ -18,11 +18,11 @@ def command(tmp_path, *arguments, log=None):
     [(shop_log(), 1), (visit("/") + hit("/", "GPTBot"), 0), (visit("/") + hit("/", "GPTBot") + "nonsense\n", 1)],
     ids=["blocked pages", "clean", "unread lines"],
 )
-def test_the_gate(tmp_path, log, status):
+def test_fail_on_stops_at_blocked_pages_and_unread_lines(tmp_path, log, status):
     assert command(tmp_path, "--fail-on", "error", log=log).returncode == status
 
 
-def test_the_other_formats(tmp_path):
+def test_text_markdown_and_csv_have_the_figures(tmp_path):
     text, markdown, table = (command(tmp_path, "--format", it).stdout.decode() for it in ("text", "markdown", "csv"))
     assert "30 visits: /guides/sizes" in text
     assert "| /guides/sizes | 30 |" in markdown

@@ -6,6 +6,8 @@ from tester.engine.matching.robots import RobotsFile
 from tester.engine.matching.verdict import Judge
 from tester.engine.urls import normalise
 
+STAR = "User-agent: * | "
+
 
 def robots(source):
     """From bytes, a list of lines, or text in which ` | ` ends a line."""

@@ -61,21 +61,35 @@ def naive_decision(rules, path, reading="google"):
     return "allowed", None
 
 
-def naive_rules(lines, chain, reading):
-    """Return the rules that a crawler with this chain of names follows, in a file without misspellings."""
-    rules, names, is_listing = {}, set(), False
-    for number, line in enumerate(lines, 1):
-        field, colon, value = (part.strip() for part in line.partition("#")[0].partition(":"))
+def naive_grouping(fields, chain, reading):
+    """Return the rules that a crawler with this chain of names follows.
+
+    `fields` holds (line, field, value) for each line that has a field. The value of a User-agent is a set of names.
+    """
+    rules, names, is_listing, last_name_line = {}, set(), False, 0
+    for line, field, value in fields:
         if field == "User-agent":
-            names, is_listing = (names if is_listing else set()) | {value}, True
-            rules.setdefault(value, [])
+            is_joined = is_listing and (reading != "yandex" or line == last_name_line + 1)
+            names, is_listing, last_name_line = (names if is_joined else set()) | value, True, line
+            for name in names:
+                rules.setdefault(name, [])
         elif field in ("Allow", "Disallow"):
             is_listing = False
             for name in names:
-                rules[name].append((number, field, value))
-        elif reading == "yandex" or (reading == "bing" and colon):
+                rules[name].append((line, field, value))
+        elif reading == "bing":
             is_listing = False
-    return next((rules[name] for name in chain if name in rules), [])
+    return next((rules[name.lower()] for name in chain if name.lower() in rules), [])
+
+
+def naive_rules(lines, chain, reading):
+    """The same for the lines of a file without misspellings."""
+    fields = []
+    for number, line in enumerate(lines, 1):
+        field, colon, value = (part.strip() for part in line.partition("#")[0].partition(":"))
+        if colon:
+            fields.append((number, field, {value.lower()} if field == "User-agent" else value))
+    return naive_grouping(fields, chain, reading)
 
 
 def paths_over(alphabet, longest):

@@ -13,12 +13,12 @@ NOT_PUBLIC = """
 
 
 @pytest.mark.parametrize("address", NOT_PUBLIC.split())
-def test_not_public(address):
+def test_a_private_reserved_or_embedded_address_is_not_public(address):
     assert not is_public(ip_address(address))
 
 
 @pytest.mark.parametrize("address", ["8.8.8.8", "172.32.0.1", "2606:4700::1111"])
-def test_public(address):
+def test_an_ordinary_address_is_public(address):
     assert is_public(ip_address(address))
 
 

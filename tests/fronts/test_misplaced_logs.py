@@ -76,17 +76,17 @@ def test_a_page_links_to_the_traffic_report(client, path, field, others):
     assert not dom(page).css("[name$=_kept]")
 
 
-def test_the_editors_tests(client):
+def test_the_editors_tests_link_to_the_traffic_report(client):
     for given in ({"tests": LOG}, {"tests_file": SimpleUploadedFile("access.log", LOG.encode())}):
         assert dom(press(client, start(client), "check", **given)).css("#problems a[href='/traffic/']")
 
 
-def test_the_api(client):
+def test_the_api_names_the_traffic_report(client):
     for body in ({"urls": LOG.splitlines(), "robots_txt": RULES}, {"urls": ["/a"], "robots_txt": LOG}):
         assert "/traffic/" in api(client, "test", **body).json()["message"]
 
 
 @pytest.mark.parametrize("option", ["--urls", "--tests", "--file"])
-def test_the_command(option):
+def test_the_command_names_the_traffic_command(option):
     ended = run_command("check", option, "-", stdin=LOGS["CloudFront"])
     assert (ended.returncode, b"robots-tester traffic" in ended.stderr) == (2, True)

@@ -6,11 +6,10 @@ import json
 import re
 import secrets
 import zlib
-from time import sleep
 
 from tester.results import sealing
 from tests.operations.helpers import holders_of, sql
-from tests.support.hosts import answer
+from tests.support.hosts import answer, slowly
 from tests.support.programs import run_command
 from tests.support.traffic import DRAFT, FILE, hit, in_base64, shop_log, visit
 
@@ -96,13 +95,9 @@ def test_nothing_about_a_visitor_is_kept(site):
 
 
 def test_a_job_that_fails_late_keeps_no_upload_and_offers_the_answers(site, host):
-    def slowly(connection):
-        sleep(2.5)
-        connection.sendall(answer(status=404))
-
     lines = (PERSONAL + padding()).splitlines(keepends=True)
     log = "".join(f"{'ab'[place % 2]}.example {line}" for place, line in enumerate(lines))
-    origin = host({"/robots.txt": answer(FILE), "/sitemap.xml": slowly}).origin
+    origin = host({"/robots.txt": answer(FILE), "/sitemap.xml": slowly("", seconds=2.5, status=404)}).origin
     page = site.submit("/traffic/", {"site": origin}, {"logs": log})
     assert "/r/" in page.url
     assert re.search(r'href="/traffic/\?site=[^"]+&amp;host=b.example"', page.text)

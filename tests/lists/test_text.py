@@ -210,7 +210,7 @@ def test_what_is_no_list_is_refused_with_the_cause(data, cause):
         read(data)
 
 
-def test_limits():
+def test_a_list_past_a_limit_is_refused_with_the_limit():
     assert len(read("/a\n" * 50_000).entries) == 50_000
     for data, limit in [
         (b"/a\n" * 50_001, "50,000 URLs"),

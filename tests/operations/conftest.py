@@ -13,7 +13,7 @@ def _linux_only():
         pytest.skip("These tests read /proc.")
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def postgres():
     with TemporaryDirectory(prefix="robots-postgres-") as folder, Postgres(Path(folder)) as server:
         yield server

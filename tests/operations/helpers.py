@@ -9,15 +9,16 @@ import time
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
+from itertools import count
 
 import psutil
 import psycopg
 
-from tests.support.hosts import answer
 from tests.support.programs import ROOT, http_session, wait_until
 
 RULES = "User-agent: *\nDisallow: /private\n"
-DEPLOYMENT_PAGE = (ROOT / "docs/deployment.md").read_text()
+_clients = count(2)
+DEPLOYMENT_PAGE = (ROOT / "docs/deployment.md").read_text("utf-8")
 
 
 def block_under(heading):
@@ -89,30 +90,6 @@ def together(jobs):
 
     with ThreadPoolExecutor(len(jobs)) as pool:
         return list(pool.map(run, jobs))
-
-
-def slowly(body=RULES, seconds=1):
-    """A route that takes a while, so that simultaneous tests overlap."""
-
-    def send(connection):
-        time.sleep(seconds)
-        connection.sendall(answer(body))
-
-    return send
-
-
-class Gate:
-    """A route that answers only once it is opened."""
-
-    def __init__(self, body):
-        self._body, self._opened = body, threading.Event()
-
-    def __call__(self, connection):
-        self._opened.wait(60)
-        connection.sendall(answer(self._body))
-
-    def open(self):
-        self._opened.set()
 
 
 def live_test(site, origin):
@@ -190,3 +167,12 @@ class Visitor:
             self.get("/")
         data["csrfmiddlewaretoken"] = self.session.cookies["csrftoken"]
         return self.session.post(self.site.url + path, data, files=files, timeout=self.timeout, allow_redirects=False)
+
+
+def new_client():
+    """An address that no other visitor of this process has had."""
+    return f"192.0.2.{next(_clients)}"
+
+
+def newcomer(site):
+    return Visitor(site, new_client())

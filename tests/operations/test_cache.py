@@ -7,8 +7,8 @@ import diskcache
 import pytest
 from redis import Redis
 
-from tests.operations.helpers import RULES, Visitor, live_test, only_worker, slowly, together, verdict
-from tests.support.hosts import answer
+from tests.operations.helpers import RULES, Visitor, live_test, only_worker, together, verdict
+from tests.support.hosts import answer, slowly
 from tests.support.programs import Site
 
 
@@ -90,7 +90,7 @@ def test_every_worker_reuses_an_answer_until_it_expires(site, entries, host, rou
 
 
 def test_simultaneous_tests_cause_one_request(site, host):
-    target = host({"/robots.txt": slowly()})
+    target = host({"/robots.txt": slowly(RULES)})
     responses = together([partial(live_test, site, target.origin)] * 20)
     assert list(map(verdict, responses)) == ["blocked"] * 20
     assert target.paths == ["/robots.txt"]

@@ -51,7 +51,7 @@ def no_room(site):
         resource.prlimit(pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
 
 
-def test_a_locked_database(tmp_path, database, request):
+def test_a_locked_database_costs_only_the_link(tmp_path, database, request):
     with Site(tmp_path, **database) as site:
         link = saved(site)
         with write_lock(site):
@@ -64,7 +64,7 @@ def test_a_locked_database(tmp_path, database, request):
         assert "::bytea" not in log
 
 
-def test_a_full_disk(tmp_path, host):
+def test_a_full_disk_costs_only_the_link_and_the_limits_stay_on(tmp_path, host):
     with Site(tmp_path, WEB_CONCURRENCY="1", ROBOTS_RATE_LIMIT="12") as site:
         link, target = saved(site), host(RULES)
         with no_room(site):
@@ -82,7 +82,7 @@ def test_a_full_disk(tmp_path, host):
 
 
 @pytest.mark.parametrize("is_replaced", [False, True], ids=["removed", "replaced"])
-def test_the_file_taken_from_under_a_running_site(tmp_path, is_replaced):
+def test_a_database_file_that_is_taken_away_is_missed_until_it_is_back(tmp_path, is_replaced):
     database, elsewhere = tmp_path / "results.sqlite3", tmp_path / "elsewhere"
     with Site(tmp_path) as site:
         link = saved(site)
@@ -102,15 +102,17 @@ def test_the_file_taken_from_under_a_running_site(tmp_path, is_replaced):
         assert site.get(saved(site, RULES + "#" * 200_000)).ok
 
 
-def test_postgresql_restarted_and_stopped(tmp_path, postgres):
+def test_the_site_outlasts_a_restart_and_an_outage_of_postgresql(tmp_path, postgres):
     with Site(tmp_path, WEB_CONCURRENCY="1", DATABASE_URL=postgres.new_database()) as site:
         link = saved(site)
         # Saves that wait make the pool grow, so that the restart leaves it full of dead connections.
         with ThreadPoolExecutor(8) as pool, write_lock(site):
-            for _ in range(8):
-                pool.submit(pasted_test, site, save=True)
-            connections = "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()"
-            wait_until(lambda: sql(site, connections)[0][0] >= 8, "the pool to grow")
+
+            def has_pool_grown():
+                pool.submit(pasted_test, site, save=True)  # Each gives up after five seconds.
+                return sql(site, "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()")[0][0] >= 8
+
+            wait_until(has_pool_grown, "the pool to grow")
         postgres.stop()
         postgres.start()
         assert site.get(link).status_code == 200

@@ -105,7 +105,7 @@ def behind_nginx(tmp_path):
         yield site, nginx, browser
 
 
-def test_the_nginx_example(behind_nginx, tmp_path):
+def test_the_nginx_example_serves_the_site_and_logs_nothing_private(behind_nginx, tmp_path):
     site, nginx, browser = behind_nginx
     plain = browser.get(f"http://127.0.0.1:{nginx.plain_port}/?url=confidential", allow_redirects=False)
     assert plain.headers["Location"] == f"https://{HOST}/?url=confidential"

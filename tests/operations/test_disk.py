@@ -80,6 +80,6 @@ def test_a_file_from_an_earlier_release_learns_to_shrink(tmp_path):
     shutil.copy(ROOT / "tests/stored/format-1.sqlite3", tmp_path / "results.sqlite3")
     site = Site(tmp_path)
     assert run_command("manage", "migrate", **site.env).returncode == 0
-    sql(site, "UPDATE tester_result SET sealed = randomblob(1000000)")
+    sql(site, "UPDATE tester_result SET sealed = randomblob(1000000), created = '2001-01-01 00:00:00'")
     assert run_command("manage", "prune", "--days=0", **site.env).stdout == b"Deleted 6 results.\n"
     assert bytes_on_disk(site) < 500_000

@@ -7,7 +7,8 @@ from hashlib import sha256
 import pytest
 
 from tester.results.sealing import id_hash
-from tests.operations.helpers import RULES, Visitor, live_test, saved, slowly, sql, together, verdict
+from tests.operations.helpers import RULES, Visitor, live_test, saved, sql, together, verdict
+from tests.support.hosts import slowly
 from tests.support.programs import Site
 
 
@@ -43,7 +44,7 @@ def test_both_are_healthy_whatever_host_name_is_asked_for(pair):
 
 
 def test_twenty_simultaneous_tests_cause_one_fetch(pair, host):
-    target = host({"/robots.txt": slowly()})
+    target = host({"/robots.txt": slowly(RULES)})
     responses = together(partial(live_test, site, target.origin) for site in pair * 10)
     assert list(map(verdict, responses)) == ["blocked"] * 20
     assert target.paths == ["/robots.txt"]

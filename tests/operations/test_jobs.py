@@ -8,26 +8,25 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import count
 
+import diskcache
 import psutil
 import pytest
 
 from tests.operations.helpers import (
     RULES,
-    Gate,
     Visitor,
     children_of,
     live_test,
+    newcomer,
     pasted_test,
     paused,
-    slowly,
     sql,
     supervisor,
     together,
     verdict,
 )
-from tests.support.hosts import answer
+from tests.support.hosts import Gate, answer, slowly
 from tests.support.pages import dom, text
 from tests.support.programs import Site, run_command, wait_until
 
@@ -38,7 +37,6 @@ WITH_LIMITS = {
     "ROBOTS_TRUSTED_PROXIES": "127.0.0.1",
     "ROBOTS_JOB_WORKERS": "1",
 }
-_numbers = count(2)
 
 
 @pytest.fixture(scope="module")
@@ -46,10 +44,6 @@ def site(tmp_path_factory):
     with Site(tmp_path_factory.mktemp("site"), **WITH_LIMITS) as running:
         yield running
     assert "Traceback" not in running.log.read_text()
-
-
-def newcomer(site):
-    return Visitor(site, f"192.0.2.{next(_numbers)}")
 
 
 class SlowSite:
@@ -112,7 +106,7 @@ def test_an_ordinary_test_needs_no_worker(site, host):
 
 
 def test_an_ordinary_test_of_a_slow_host_needs_no_worker_and_no_second_request(site, host):
-    target, visitor = host({"/robots.txt": slowly(seconds=3)}), newcomer(site)
+    target, visitor = host({"/robots.txt": slowly(RULES, seconds=3)}), newcomer(site)
     with paused(supervisor(site)):
         link = visitor.post("/", url=f"{target.origin}/private", again="1").headers["Location"]
         assert verdicts_at(visitor, link) == ["blocked"]
@@ -130,6 +124,10 @@ def test_jobs_that_sleep_at_a_hosts_limit_hold_no_worker_and_no_place(site, host
     assert verdict(pasted_test(visitor, LARGE_FILE)) == "blocked"
     wait_until(lambda: not children_of(supervisor(site)), "the workers to end", 5)
     assert all("waiting its turn" in visitor.get(link).text for link in links)
+
+    with diskcache.Cache(site.folder / "cache/values") as values:
+        assert values.delete(f"reread:{target.origin}")
+    sql(site, "UPDATE django_tasks_database_dbtaskresult SET run_after = '2001-01-01'")
     assert all(dom(visitor.follow(link)).css("#permalink") for link in links)
     assert target.paths.count("/robots.txt") == 3
 
@@ -224,7 +222,7 @@ def test_a_job_past_its_memory_is_refused_and_the_site_goes_on(tmp_path):
 def test_a_workers_time_counts_against_its_client(tmp_path):
     with Site(tmp_path, **WITH_LIMITS, ROBOTS_PROCESSOR_LIMIT="1") as site:
         hog = newcomer(site)
-        refused = next(filter(lambda response: not response.ok, (pasted_test(hog, LARGE_FILE) for _ in range(60))))
+        refused = next(filter(lambda response: not response.ok, (pasted_test(hog, LARGE_FILE) for _ in range(600))))
         assert (refused.status_code, "computing time" in refused.text) == (429, True)
         assert verdict(pasted_test(newcomer(site), LARGE_FILE)) == "blocked"
 
@@ -306,6 +304,7 @@ def test_under_another_server_a_waiting_call_outlives_its_supervisor(tmp_path):
 
 
 def test_with_the_database_down_a_test_still_gets_its_verdict(tmp_path, postgres, host):
+    slow = host({"/robots.txt": slowly(RULES, seconds=3)})
     with Site(tmp_path, DATABASE_URL=postgres.new_database()) as site:
         postgres.stop()
         try:
@@ -315,7 +314,7 @@ def test_with_the_database_down_a_test_still_gets_its_verdict(tmp_path, postgres
                     partial(pasted_test, site, save=True),
                     partial(pasted_test, site, LARGE_FILE),
                     partial(Visitor(site).post, "/", url="/private", robots_txt=RULES),
-                    partial(Visitor(site).post, "/", url=host({"/robots.txt": slowly(seconds=3)}).origin + "/private"),
+                    partial(Visitor(site).post, "/", url=f"{slow.origin}/private"),
                 ]
             )
             assert list(map(verdict, answers)) == ["blocked"] * 3

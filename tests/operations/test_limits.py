@@ -9,7 +9,7 @@ from time import sleep
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from tests.operations.helpers import RULES, Visitor, live_test, only_worker, pasted_test, together, verdict
+from tests.operations.helpers import RULES, Visitor, live_test, new_client, only_worker, pasted_test, together, verdict
 from tests.support.hosts import answer, redirect
 from tests.support.programs import Site, wait_until
 
@@ -22,10 +22,6 @@ LOW_LIMITS = {
     "ROBOTS_ALLOW_NETWORKS": "127.0.0.0/8",
 }
 _numbers = count(2)
-
-
-def new_client():
-    return f"192.0.2.{next(_numbers)}"
 
 
 def new_address():
@@ -67,7 +63,7 @@ def assert_refused(response, words, most_seconds=60):
     assert 1 <= int(response.headers["Retry-After"]) <= most_seconds
 
 
-def test_requests_per_client(in_turn):
+def test_a_clients_requests_are_limited(in_turn):
     client = new_client()
     assert [in_turn(client, Visitor.get, "/").status_code for _ in range(REQUESTS)] == [200] * REQUESTS
     assert_refused(in_turn(client, Visitor.get, "/"), "too many requests")
@@ -85,7 +81,7 @@ def test_simultaneous_requests_are_counted_exactly(sites):
     assert sorted(response.status_code for response in responses) == [200] * REQUESTS + [429] * (30 - REQUESTS)
 
 
-def test_fetches_per_client(in_turn, host):
+def test_a_clients_fetches_are_limited(in_turn, host):
     client = new_client()
     *allowed, last = (host(RULES, address=new_address()) for _ in range(FETCHES + 1))
     assert {verdict(in_turn(client, live_test, target.origin)) for target in allowed} == {"blocked"}
@@ -95,7 +91,7 @@ def test_fetches_per_client(in_turn, host):
     assert verdict(in_turn(new_client(), live_test, last.origin)) == "blocked"
 
 
-def test_fetches_per_host_whatever_the_client_port_path_or_route(sites, in_turn, host):
+def test_a_hosts_fetches_are_limited_whatever_the_client_port_path_or_route(sites, in_turn, host):
     address = new_address()
     first, second, third = (host(RULES, address=address) for _ in range(3))
 
@@ -125,7 +121,7 @@ def test_fetches_per_host_whatever_the_client_port_path_or_route(sites, in_turn,
     assert verdict(in_turn(new_client(), live_test, first.origin)) == "blocked"
 
 
-def test_stored_bytes_per_client(in_turn):
+def test_a_clients_stored_bytes_are_limited(in_turn):
     client = new_client()
     assert in_turn(client, pasted_test, noise(600_000), save=True).json()["permalink"]
     assert_refused(in_turn(client, pasted_test, noise(600_000), save=True), "saved too many", 3600)

@@ -5,15 +5,11 @@ from itertools import count
 
 import pytest
 
-from tests.operations.helpers import RULES, Visitor, live_test, only_worker, pasted_test, paused, verdict
+from tests.operations.helpers import RULES, live_test, newcomer, only_worker, pasted_test, paused, verdict
 from tests.support.programs import Site, wait_until
 
 REQUESTS = 6
 _numbers = count(2)
-
-
-def newcomer(site):
-    return Visitor(site, f"192.0.2.{next(_numbers)}")
 
 
 @contextmanager

@@ -36,13 +36,13 @@ def failure_of_serve(folder, port, **env):
         ("DATABASE_URL", "sqlite:////dev/null/results"),
     ],
 )
-def test_a_bad_setting(tmp_path, name, value):
+def test_a_bad_setting_is_named_without_its_password(tmp_path, name, value):
     line = failure_of_serve(tmp_path, free_port(), **{name: value.format(closed=free_port())})
     assert name in line
     assert "hunter2" not in line
 
 
-def test_a_port_in_use(tmp_path):
+def test_a_port_in_use_is_named(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         assert f"127.0.0.1:{port}. Address already in use" in failure_of_serve(tmp_path, port)

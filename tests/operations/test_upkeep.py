@@ -24,6 +24,7 @@ def run_block(heading, site, folder):
 
 
 def test_prune_deletes_old_results_and_only_their_own_files(site, host):
+    run_command("manage", "prune", "--days=0", **site.env)  # what other tests have left
     only_old, shared = host("# only old").origin, host(RULES).origin
     old = [saved_live(site, only_old), saved_live(site, shared)]
     sql(site, "UPDATE tester_result SET created = '2001-01-01 00:00:00'")
@@ -36,7 +37,7 @@ def test_prune_deletes_old_results_and_only_their_own_files(site, host):
     assert sql(site, "SELECT count(*) FROM tester_blob") == [(1,)]
 
 
-def test_backup_and_restore(site, tmp_path):
+def test_the_documented_backup_can_be_restored(site, tmp_path):
     kind = "PostgreSQL" if "DATABASE_URL" in site.env else "SQLite"
     before = saved(site, "# before")
     run_block(f"Back up {kind}", site, tmp_path)

@@ -12,7 +12,7 @@ SECRET = "confidential"
 
 
 @pytest.mark.parametrize("path", ["/", "/bulk/", "/nothing", "/static/icon.svg", "/healthz", "/api/v1/test", "result"])
-def test_headers(site, path):
+def test_every_answer_has_the_security_headers(site, path):
     response = site.get(saved(site) if path == "result" else path)
     policy = dict(part.split(maxsplit=1) for part in response.headers["Content-Security-Policy"].split("; "))
     assert policy["default-src"] == policy["frame-ancestors"] == policy["base-uri"] == "'none'"

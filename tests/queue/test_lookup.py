@@ -66,6 +66,6 @@ def test_a_small_test_that_proves_costly_gives_the_same_answer_from_a_worker(cli
 
 @pytest.mark.parametrize("kind", JOBS)
 def test_every_request_and_report_can_cross_from_one_process_to_another(kind):
-    job = JOBS[kind]
-    assert msgspec.msgpack.Decoder(job.request_type).type is job.request_type
-    assert msgspec.msgpack.Decoder(job.report_type).type is job.report_type
+    # A decoder accepts any class until it meets one. A schema can be made only of types that msgspec knows.
+    for crossing in (JOBS[kind].request_type, JOBS[kind].report_type):
+        assert msgspec.json.schema(crossing)["$defs"]

@@ -58,7 +58,8 @@ def stored(tmp_path_factory):
 def test_every_stored_result_opens(stored, version):
     old = stored(version)
     for name in old.ids:
-        assert text(old.get(name), "h1").startswith(HEADLINES.get(name, ""))
+        heading = text(old.get(name), "h1")
+        assert heading and heading.startswith(HEADLINES.get(name, ""))
         assert old.json(name)["headline"]["sentence"]
     assert old.get("live", "/robots.txt").content == FILE.encode()
     assert old.get("compare", "/robots.txt").content == DRAFT.encode()

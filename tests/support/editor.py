@@ -3,6 +3,7 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tester.cache import shared_state
+from tests.support.hosts import answer
 from tests.support.pages import dom
 
 RULES = "User-agent: *\nDisallow: /print\nDisallow: /admin/\n"
@@ -38,10 +39,6 @@ def draft_of(client, page, **typed):
     return client.post("/editor/", fields_of(page) | typed | {"action": "download-plain"}).content
 
 
-def notices(page):
-    return [node.attributes["data-notice"] for node in dom(page).css("[data-notice]")]
-
-
 def tone(page):
     return dom(page).css_first(".score, .verdict").attributes["class"].split()[1]
 
@@ -58,3 +55,8 @@ def half_a_minute_passes():
 
 def check_live(client, saved, **fields):
     return client.post("/editor/", {"from": id_of(saved), "action": "check-live", **fields}, follow=True)
+
+
+def publish(live, rules, **options):
+    live.routes["/robots.txt"] = answer(rules, **options)
+    half_a_minute_passes()

@@ -31,6 +31,30 @@ def drip(start=b"HTTP/1.1 200 OK\r\n\r\n", drop=b"#"):
     return send
 
 
+def slowly(body, seconds=1, status=200):
+    """A route that takes a while, so that simultaneous tests overlap."""
+
+    def send(connection):
+        time.sleep(seconds)
+        connection.sendall(answer(body, status))
+
+    return send
+
+
+class Gate:
+    """A route that answers only once it is opened."""
+
+    def __init__(self, body):
+        self._body, self._opened = body, threading.Event()
+
+    def __call__(self, connection):
+        self._opened.wait(60)
+        connection.sendall(answer(self._body))
+
+    def open(self):
+        self._opened.set()
+
+
 class Host(socketserver.ThreadingTCPServer):
     """`routes` maps a path to raw bytes, or to a function of the connection. Any other path gets a 404."""
 

@@ -21,8 +21,12 @@ def api(client, endpoint, **body):
     return client.post(f"/api/v1/{endpoint}", body, content_type="application/json")
 
 
+def values(response, attribute, within=""):
+    return [node.attributes[attribute] for node in dom(response).css(f"{within} [{attribute}]")]
+
+
 def notices(response, within="main"):
-    return [node.attributes["data-notice"] for node in dom(response).css(f"{within} [data-notice]")]
+    return values(response, "data-notice", within)
 
 
 def press(client, response, label, **typed):

@@ -4,7 +4,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from tester.queue import work
 from tests.support import editor as editing
 from tests.support.hosts import answer
-from tests.support.pages import dom, notices, press, text
+from tests.support.pages import dom, notices, press, text, values
 from tests.support.shop import CDN, RULES, SHOP, open_shop, page, urlset
 
 FAULTY = RULES + "Disallow: /es\n"
@@ -12,10 +12,6 @@ FAULTY = RULES + "Disallow: /es\n"
 
 def audit(client, sites="shop.example", **fields):
     return client.post("/audit/", {"sites": sites, **fields}, follow=True)
-
-
-def values(response, name):
-    return [node.attributes[name] for node in dom(response).css(f"[{name}]")]
 
 
 def download(client, response, name):

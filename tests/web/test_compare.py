@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.hosts import answer
-from tests.support.pages import api, as_json, dom, text
+from tests.support.pages import api, as_json, dom, text, values
 
 OLD = "User-agent: *\nDisallow: /cart/\nDisalow: /tmp/\n"
 
@@ -10,10 +10,6 @@ def follow(client, path, **fields):
     response = client.post(path, fields)
     assert response.status_code == 303, text(response)
     return response["Location"], client.get(response["Location"])
-
-
-def marks(page, name, within=""):
-    return [node.attributes[f"data-{name}"] for node in dom(page).css(f"{within} [data-{name}]")]
 
 
 def effects(page):
@@ -68,13 +64,13 @@ def test_a_file_that_we_were_refused_gives_no_all_clear(client, host):
 def test_a_draft_against_the_live_file(client, host):
     new = "User-agent: *\nDisallow: /cart/\nDisallow: /p\n\nUser-agent: bingbot\nAllow: /\n"
     link, page = follow(client, "/compare/", url=host(OLD).origin, new=new)
-    assert marks(page, "danger") == ["leaves-star", "short-prefix"]
+    assert values(page, "data-danger") == ["leaves-star", "short-prefix"]
     assert text(page, "h1").startswith("Googlebot and most other crawlers are now blocked")
     assert "bingbot can now crawl" in text(page, ".verdict .summary")
     assert effects(page)["Allow: /"] == ["allowed"]
     assert "blocked" in effects(page)["Disallow: /p"]
-    assert "star-rules-lost" in marks(page, "finding", "[aria-labelledby=added]")
-    assert marks(page, "finding", "[aria-labelledby=cleared]") == ["misspelt-field"]
+    assert "star-rules-lost" in values(page, "data-finding", "[aria-labelledby=added]")
+    assert values(page, "data-finding", "[aria-labelledby=cleared]") == ["misspelt-field"]
     assert client.get(link + "robots.txt").getvalue() == new.encode()
     assert client.get(link + "old/robots.txt").getvalue() == OLD.encode()
 

@@ -207,7 +207,7 @@ def test_the_rule_for_our_own_token_stops_the_page_request(client, host):
 
 def test_no_template_spells_out_the_site_name():
     templates = (ROOT / "templates").rglob("*.html")
-    assert [path.name for path in templates if config.own_token() in path.read_text()] == []
+    assert [path.name for path in templates if config.own_token() in path.read_text("utf-8")] == []
 
 
 def commands(client, program):

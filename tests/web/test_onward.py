@@ -22,7 +22,7 @@ def value(form, name):
     return (field.text() if field.tag == "textarea" else field.attributes.get("value") or "").strip()
 
 
-def test_one_url_on_a_draft(client, host):
+def test_one_url_on_a_draft_leads_to_the_audit_the_traffic_and_a_list(client, host):
     site = host(RULES).origin
     result = client.post("/", {"url": site + "/a", "crawler": "GPTBot", "robots_txt": DRAFT}, follow=True)
     assert value(follow(client, result, "Audit the live site"), "sites") == site
@@ -35,14 +35,14 @@ def test_one_url_on_a_draft(client, host):
     assert text(listed, "h1") == "1 of 2 URLs is blocked for Googlebot."
 
 
-def test_a_page(client, host):
+def test_a_page_check_leads_to_the_editor_and_the_traffic(client, host):
     site = host({"/robots.txt": answer(RULES), "/a": page()}).origin
     result = client.post("/indexability/", {"url": site + "/a"}, follow=True)
     assert "Disallow: /private/" in text(follow(client, result, "Edit this site’s robots.txt"), "main")
     assert value(follow(client, result, "against your traffic"), "site") == site
 
 
-def test_a_comparison(client):
+def test_a_comparison_leads_to_the_traffic_and_a_list(client):
     result = client.post("/compare/", {"old": RULES, "new": DRAFT, "urls": "/new/1"}, follow=True)
     traffic = follow(client, result, "against your traffic")
     assert (value(traffic, "robots_txt"), value(traffic, "draft")) == (RULES.strip(), DRAFT.strip())

@@ -61,7 +61,7 @@ def test_an_error_keeps_what_was_typed_and_uploaded(client):
     ],
     ids=["bare path", "too large", "broken upload", "deleted result", "two crawlers"],
 )
-def test_refusals(client, fields, status, phrase):
+def test_a_refusal_has_its_status_and_its_cause(client, fields, status, phrase):
     page = client.post("/", fields)
     assert page.status_code == status
     assert phrase in text(page, "#problems")

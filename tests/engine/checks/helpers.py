@@ -2,8 +2,6 @@ from tester.engine.budget import Budget
 from tester.engine.checks import check_file
 from tests.engine.helpers import robots
 
-STAR = "User-agent: * | "
-
 
 def findings_of(source, origin="https://a.test"):
     return check_file(robots(source), origin, Budget(60))

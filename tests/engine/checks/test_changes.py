@@ -1,8 +1,8 @@
 import pytest
 
 from tester.engine.checks.changes import compare_findings
-from tests.engine.checks.helpers import STAR, findings_of
-from tests.engine.helpers import robots
+from tests.engine.checks.helpers import findings_of
+from tests.engine.helpers import STAR, robots
 
 NEVER = "path-never-matches"
 # The old file, the new one, the added findings with their lines, and the cleared ones.

@@ -3,8 +3,8 @@ import pytest
 from tester.engine.budget import Budget
 from tester.engine.checks import check_file
 from tester.engine.findings.file import CODES
-from tests.engine.checks.helpers import STAR, codes_of
-from tests.engine.helpers import decide, robots
+from tests.engine.checks.helpers import codes_of
+from tests.engine.helpers import STAR, decide, robots
 
 # A file, and the only finding that it draws: code, severity, lines.
 FIRING = {

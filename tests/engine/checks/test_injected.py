@@ -1,7 +1,7 @@
 from tester.engine.checks import check_file
 from tester.engine.checks.injected import knowing_blocks_of, marked_ranges
-from tests.engine.checks.helpers import STAR, codes_of, lines_with
-from tests.engine.helpers import robots
+from tests.engine.checks.helpers import codes_of, lines_with
+from tests.engine.helpers import STAR, robots
 
 MANAGED = f"# BEGIN Cloudflare Managed content | {STAR}Allow: / | # END Cloudflare Managed Content | "
 SYNCED = f"# BEGIN Cloudflare Bot Preference Sync | {STAR}Disallow: /b | # END Cloudflare Bot Preference Sync | "

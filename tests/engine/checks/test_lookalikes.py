@@ -1,7 +1,8 @@
 import pytest
 
 from tester.engine.checks.lookalikes import plain_spelling
-from tests.engine.checks.helpers import STAR, codes_of, lines_with
+from tests.engine.checks.helpers import codes_of, lines_with
+from tests.engine.helpers import STAR
 
 DISGUISED = {
     "non-breaking-hyphen-in-name": ("User-agent: OAI\u2011SearchBot", "User-agent: OAI-SearchBot"),

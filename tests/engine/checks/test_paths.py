@@ -1,6 +1,7 @@
 import pytest
 
-from tests.engine.checks.helpers import STAR, codes_of, lines_with
+from tests.engine.checks.helpers import codes_of, lines_with
+from tests.engine.helpers import STAR
 
 
 @pytest.mark.parametrize(

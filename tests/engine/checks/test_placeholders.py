@@ -1,6 +1,7 @@
 import pytest
 
-from tests.engine.checks.helpers import STAR, codes_of, lines_with
+from tests.engine.checks.helpers import codes_of, lines_with
+from tests.engine.helpers import STAR
 
 
 @pytest.mark.parametrize(
@@ -52,7 +53,7 @@ def test_a_block_of_code_is_one_finding():
 
 
 @pytest.mark.parametrize("fence", ["---", "+++"])
-def test_front_matter(fence):
+def test_front_matter_is_a_template_left_in(fence):
     assert lines_with("template-left-in", f"{fence} | layout: none | {fence} | {STAR}Disallow: /a") == [1, 2, 3]
 
 

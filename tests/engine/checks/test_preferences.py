@@ -2,7 +2,8 @@ import pytest
 
 from tester.engine.crawlers.crawler import Purpose
 from tester.engine.crawlers.table import CRAWLERS
-from tests.engine.checks.helpers import STAR, codes_of, findings_of, lines_with
+from tests.engine.checks.helpers import codes_of, findings_of, lines_with
+from tests.engine.helpers import STAR
 
 
 @pytest.mark.parametrize(
@@ -15,7 +16,7 @@ from tests.engine.checks.helpers import STAR, codes_of, findings_of, lines_with
         *("Content-Usage: train-ai", "License: /license.xml"),
     ],
 )
-def test_a_line_that_states_nothing(line):
+def test_a_line_that_states_nothing_is_invalid(line):
     assert codes_of(STAR + line) == ["ai-signal-invalid"]
 
 
@@ -28,7 +29,7 @@ def test_a_line_that_states_nothing(line):
         "License: https://a.test/license.xml",
     ],
 )
-def test_a_valid_line(line):
+def test_a_valid_line_is_only_noted(line):
     assert codes_of(STAR + line) == ["unsupported-field"]
 
 
@@ -54,7 +55,7 @@ CONFLICTS = {
 
 
 @pytest.mark.parametrize(("source", "lines"), CONFLICTS.values(), ids=CONFLICTS)
-def test_conflicts(source, lines):
+def test_lines_conflict_only_for_the_same_urls_and_crawlers(source, lines):
     assert lines_with("ai-signal-conflict", source) == lines
 
 

@@ -12,12 +12,12 @@ from tests.engine.helpers import robots
         *("0.0.0.0:4000", "10.1.2.3", "172.16.0.1", "192.168.1.9", "100.64.0.1", "[::1]", "[fd00::1]", "2130706433"),
     ],
 )
-def test_a_private_host(host):
+def test_a_sitemap_on_a_private_host_is_found(host):
     assert lines_with("sitemap-not-public", f"Sitemap: http://{host}/s.xml") == [1]
 
 
 @pytest.mark.parametrize("host", ["cdn.example.net", "localhost.example.com", "172.32.0.1", "[2606:4700::1]"])
-def test_a_public_host(host):
+def test_a_sitemap_on_a_public_host_passes(host):
     assert lines_with("sitemap-not-public", f"Sitemap: http://{host}/s.xml") == []
 
 

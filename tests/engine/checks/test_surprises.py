@@ -3,8 +3,7 @@ import pytest
 from tester.engine.checks.surprises import find_surprises, word_cut_by
 from tester.engine.crawlers.names import GOOGLEBOT
 from tester.engine.matching.explanation import explain
-from tests.engine.checks.helpers import STAR
-from tests.engine.helpers import robots
+from tests.engine.helpers import STAR, robots
 
 CASES = {
     "longer-word": ("Disallow: /print", "/printers", [("ends-inside-word", 2)]),
@@ -29,7 +28,7 @@ CASES = {
 
 
 @pytest.mark.parametrize(("rules", "path", "expected"), CASES.values(), ids=CASES)
-def test_surprises(rules, path, expected):
+def test_a_near_miss_or_a_cut_word_is_pointed_out(rules, path, expected):
     assert [(it.code, *it.lines) for it in find_surprises(robots(STAR + rules), GOOGLEBOT, path)] == expected
 
 

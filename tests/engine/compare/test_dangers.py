@@ -60,7 +60,7 @@ CASES = {
 
 
 @pytest.mark.parametrize(("old", "new", "codes"), CASES.values(), ids=CASES)
-def test_dangers(old, new, codes):
+def test_a_dangerous_edit_is_named_and_a_meant_one_is_not(old, new, codes):
     assert [danger.code for danger in preview(old, new).dangers] == codes
 
 

@@ -24,7 +24,7 @@ CASES = {
 
 
 @pytest.mark.parametrize(("old", "new", "expected"), CASES.values(), ids=CASES)
-def test_line_changes(old, new, expected):
+def test_a_line_changes_by_its_value_or_its_group_and_not_by_its_place(old, new, expected):
     found = find_line_changes(robots(old), robots(new))
     assert [(change.field, change.old_line, change.new_line, change.agents) for change in found] == expected
 

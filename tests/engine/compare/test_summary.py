@@ -1,5 +1,6 @@
 import re
 from functools import cache, lru_cache
+from operator import attrgetter
 
 import pytest
 from hypothesis import example, given, settings
@@ -14,9 +15,9 @@ from tester.engine.crawlers.crawler import Purpose
 from tester.engine.crawlers.names import crawler_named, crawlers_for
 from tester.engine.matching.robots import crawlers_concerned
 from tester.engine.readings import RFC_9309
-from tester.engine.syntax.parser import RULE_FIELDS, Field
+from tester.engine.syntax.parser import Field
 from tests.engine.helpers import preview, robots
-from tests.engine.reference import edits, naive_decision, odd_lines, paths_over, rule_lines
+from tests.engine.reference import edits, naive_decision, naive_grouping, odd_lines, paths_over, rule_lines
 
 SHOP = "User-agent: * | Disallow: /cart/"
 WITH_BING = f"{SHOP} | User-agent: bingbot | Disallow: /cart/"
@@ -81,7 +82,7 @@ SUMMARIES = {
 
 
 @pytest.mark.parametrize(("old", "new", "summary"), SUMMARIES.values(), ids=SUMMARIES)
-def test_summaries(old, new, summary):
+def test_a_summary_says_who_gains_or_loses_which_urls(old, new, summary):
     assert preview(old, new).summary == summary
 
 
@@ -131,21 +132,13 @@ marks = st.sampled_from([b"", b"", b"\xef\xbb\xbf", b"\xef\xbb", "ï»¿".encode
 
 
 def naive_rules(file, crawler, reading):
-    by_name, names, list_has_ended, last_agent_line = {}, set(), False, 0
-    for record in reading.records(file.parsed):
-        if record.field is Field.USER_AGENT:
-            is_parted = list_has_ended or (reading.code == "yandex" and record.line > last_agent_line + 1)
-            names = (set() if is_parted else names) | reading.agent_names(record.value)
-            list_has_ended, last_agent_line = False, record.line
-            for name in names:
-                by_name.setdefault(name, [])
-        elif record.field in RULE_FIELDS:
-            list_has_ended = True
-            for name in names if record.value else ():
-                by_name[name].append((record.line, record.field.value.capitalize(), record.value.decode()))
-        elif reading.code == "bing" and record.field is not Field.UNREADABLE:
-            list_has_ended = True
-    return tuple(next((by_name[name.lower()] for name in crawler.chain if name.lower() in by_name), ()))
+    """The reading says what each odd line is, and the naive reader groups them."""
+    fields = [
+        (line, field.value, reading.agent_names(value) if field is Field.USER_AGENT else value.decode())
+        for line, field, value in map(attrgetter("line", "field", "value"), reading.records(file.parsed))
+        if field is not Field.UNREADABLE
+    ]
+    return tuple(naive_grouping(fields, crawler.chain, reading.code))
 
 
 @lru_cache(maxsize=5_000)
@@ -215,7 +208,7 @@ def check_claim(claim, whom, truth):
     return true_of
 
 
-@settings(max_examples=400, derandomize=True)
+@settings(max_examples=400)
 @given(
     edits(odd_files, lines) | st.tuples(odd_files, odd_files),
     marks,

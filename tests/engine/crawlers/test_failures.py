@@ -18,6 +18,6 @@ from tester.engine.crawlers.names import find_crawler
         ("bingbot", 200, False, 600_000, None),
     ],
 )
-def test_known_differences(name, status, is_unreachable, size, code):
+def test_a_crawler_that_treats_a_failure_differently_gets_a_caveat(name, status, is_unreachable, size, code):
     caveat = failure_caveat(find_crawler(name), status=status, is_unreachable=is_unreachable, size=size)
     assert (caveat and caveat.code) == code

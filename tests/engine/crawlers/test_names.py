@@ -28,7 +28,7 @@ BROWSER = "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Ge
         pytest.param(f"{BROWSER} (compatible; Google-Agent; +https://example.com/)", "Google-Agent", id="in-a-browser"),
     ],
 )
-def test_crawler_names(typed, token):
+def test_a_crawler_is_found_by_its_name_or_its_user_agent(typed, token):
     assert find_crawler(typed).token == token
 
 
@@ -62,5 +62,5 @@ def test_crawler_names_that_are_refused(typed):
         ("Gooblebot", "*", ["crawler-unknown"]),
     ],
 )
-def test_caveats(name, group, codes):
+def test_what_is_not_known_of_a_crawler_is_a_caveat(name, group, codes):
     assert [caveat.code for caveat in caveats_about(find_crawler(name), group)] == codes

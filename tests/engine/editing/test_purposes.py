@@ -60,7 +60,7 @@ def test_a_round_trip_gives_the_owners_file_back(purpose, source):
         pytest.param("User-agent: GPTBot | Disallow: /admin/", "allowed", [], [], id="one has the * rules"),
     ],
 )
-def test_stances(more, state, blocked, limited):
+def test_a_stance_names_who_is_blocked_and_who_is_limited(more, state, blocked, limited):
     found = stance(f"{SITE} | {more}")
     assert (found.state, found.blocked, found.limited) == (
         state,

@@ -23,9 +23,7 @@ from tests.engine.editing.helpers import (
     robots,
     verdicts,
 )
-from tests.engine.helpers import decide
-
-STAR = "User-agent: * | "
+from tests.engine.helpers import STAR, decide
 
 
 def offers(source, origin=ORIGIN):

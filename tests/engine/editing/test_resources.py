@@ -6,9 +6,7 @@ from tester.engine.editing.lines import PADDING_NOTE
 from tester.engine.editing.proposal import NoEdit
 from tester.engine.editing.resources import free_resources
 from tests.engine.editing.helpers import caveats, one_line
-from tests.engine.helpers import decide, robots
-
-STAR = "User-agent: * | "
+from tests.engine.helpers import STAR, decide, robots
 
 
 def freed(rules, *paths, crawlers=(GOOGLEBOT,)):

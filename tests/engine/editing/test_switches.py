@@ -66,7 +66,7 @@ def test_one_that_is_left_out_of_allowing_stays_blocked(source):
     assert verdicts(edited("allow:ai-training:CCBot", source), "/", "CCBot", "GPTBot") == ["blocked", "allowed"]
 
 
-def test_keys():
+def test_a_key_carries_the_members_that_are_left_out():
     switch = Switch("block", Purpose.SEO).leaving_out(["Screaming Frog SEO Spider", "GPTBot"])
     assert (Switch.from_key(switch.key), len(switch.left_out), " " in switch.key) == (switch, 1, False)
     assert refusal("block:ads:GPTBot", SITE) == "unknown-edit"

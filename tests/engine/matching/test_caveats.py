@@ -18,6 +18,6 @@ CASES = {
 
 
 @pytest.mark.parametrize(("name", "rules", "codes"), CASES.values(), ids=CASES)
-def test_caveats(name, rules, codes):
+def test_a_verdict_that_another_reading_would_change_has_a_caveat(name, rules, codes):
     decision = decide(f"User-agent: * | {rules}", "/a", name)
     assert [caveat.code for caveat in decision_caveats(find_crawler(name), decision)] == codes

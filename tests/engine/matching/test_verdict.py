@@ -100,7 +100,7 @@ def test_no_bytes_make_the_engine_raise(data):
         ("User-agent: * | Disallow: /*%2F*%2F", "/a%2F?b=%2F", "blocked", "blocked"),
     ],
 )
-def test_both_readings(source, path, verdict, strict):
+def test_an_odd_rule_gets_googles_verdict_and_the_literal_one(source, path, verdict, strict):
     decision = decide(source, path)
     assert (decision.verdict, decision.strict_verdict) == (verdict, strict)
 

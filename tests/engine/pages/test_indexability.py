@@ -44,6 +44,6 @@ def dated(effect):
     soft_404=(saying(looks_missing_because="it is empty"), "indexable", ["soft-404"]),
     truncated=(saying(whole_page_read=False), "indexable", ["page-truncated"]),
 )
-def test_verdict_and_findings(visit, verdict, codes):
+def test_a_visit_gets_its_verdict_and_findings(visit, verdict, codes):
     findings = check_page(visit, GOOGLEBOT)
     assert (judge_page(visit), [finding.code for finding in findings]) == (verdict, list(codes))

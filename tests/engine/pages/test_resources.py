@@ -65,7 +65,7 @@ def test_what_a_page_names(html, expected):
     host_that_serves_styles=("<script src=//cdn.net/x.js></script><link rel=stylesheet href=//cdn.net/x.css>", False),
     photo_named_like_one=("<img src=//cdn.net/pixel-9.jpg>", False),
 )
-def test_add_ons(html, is_add_on):
+def test_a_tracker_or_widget_is_told_from_what_the_page_needs(html, is_add_on):
     assert bool(find_add_ons(resources(html), {SITE})) is is_add_on
 
 
@@ -94,7 +94,7 @@ def test_each_is_judged_for_the_crawler_that_fetches_it(agent, crawler, expected
     image=(IMAGE, "resource-blocked", "warning", ["/x/a.png"]),
     share_image=(SHARED, "share-image-blocked", "warning", ["/x/share.png"]),
 )
-def test_findings(html, code, severity, paths):
+def test_blocked_resources_are_as_grave_as_the_most_needed(html, code, severity, paths):
     [found] = resource_findings(judged(html, "*"))
     assert (found.code, found.severity, found.lines) == (code, severity, [3])
     assert (found.site, found.urls) == (SITE, [SITE + path for path in paths])

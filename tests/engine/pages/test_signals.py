@@ -39,7 +39,7 @@ def refresh(content):
     comment_or_script=(f"<!-- {NOINDEX} --><script>'{NOINDEX}'</script>", False),
     text_or_template=(f"<textarea>{NOINDEX}</textarea><template>{NOINDEX}</template>", False),
 )
-def test_noindex_in_tags(head, is_noindex):
+def test_a_noindex_tag_counts_only_where_google_obeys_it(head, is_noindex):
     assert signals(head).has_noindex is is_noindex
 
 
@@ -62,7 +62,7 @@ def test_noindex_in_tags(head, is_noindex):
     unknown_name=(["slurp: nofollow, noindex"], False),
     ai_rule_for_bing=(["bingbot: ai-training:disallow, noindex"], False),
 )
-def test_noindex_in_headers(values, is_noindex):
+def test_a_noindex_header_counts_only_where_google_obeys_it(values, is_noindex):
     assert signals(headers=[("X-Robots-Tag", value) for value in values]).has_noindex is is_noindex
 
 
@@ -76,7 +76,7 @@ def test_noindex_in_headers(values, is_noindex):
     yandex_skips_permission_for_google=("YandexBot", meta("all", "googlebot") + NOINDEX, [], True),
     yandex_keeps_a_header=("YandexBot", meta("all"), [("x-robots-tag", "noindex")], True),
 )
-def test_crawlers_differ(crawler, head, headers, is_noindex):
+def test_each_crawler_reads_noindex_in_its_own_way(crawler, head, headers, is_noindex):
     assert signals(head, headers=headers, crawler=crawler).has_noindex is is_noindex
 
 
@@ -97,7 +97,7 @@ def counting(found):
     type=("<link rel=canonical type=text/html href=/b>", ("/b", False)),
     not_a_web_address=("<link rel=canonical href=ftp://x/b>", ("ftp://x/b", False)),
 )
-def test_canonical_tags(head, expected):
+def test_a_canonical_tag_is_resolved_and_may_be_ignored(head, expected):
     assert counting(signals(head)) == [expected]
 
 
@@ -113,7 +113,7 @@ def test_canonical_tags(head, expected):
     first_rel_counts=("</b>; rel=next; rel=canonical", []),
     base_is_not_used=("<b>; rel=canonical", [("/b", True)]),
 )
-def test_canonical_headers(header, expected):
+def test_a_canonical_header_is_resolved_and_may_be_ignored(header, expected):
     assert counting(signals("<base href=/d/>", headers=[("Link", header)])) == expected
 
 
@@ -145,11 +145,11 @@ def test_a_query_is_written_in_the_pages_encoding(encoding, path, href, expected
     script_address=(refresh("0;url=javascript:go()"), None),
     only_without_scripts=(f"<noscript>{refresh('0;url=/b')}</noscript>", None),
 )
-def test_meta_refresh(head, seconds):
+def test_only_a_refresh_to_another_page_is_a_redirect(head, seconds):
     assert signals(head).refresh == (None if seconds is None else Refresh("tag", SITE + "/b", seconds))
 
 
-def test_refresh_header():
+def test_a_refresh_header_is_read_like_the_tag():
     assert signals(headers=[("refresh", "0;url=b")]).refresh == Refresh("header", SITE + "/b", 0)
     assert signals(headers=[("Refresh", "60")]).refresh is None
 
@@ -174,7 +174,7 @@ def test_refresh_header():
     a_phone_number=("Call 555-404-1234", False),
     a_story=("Missing hiker not found after a week", False),
 )
-def test_soft_404(title, looks_missing):
+def test_a_title_or_heading_can_show_that_a_page_is_missing(title, looks_missing):
     assert bool(signals(f"<title>{title}</title>").looks_missing_because) is looks_missing
     assert bool(signals("<title>Shop</title>", f"<h1>{title}</h1>").looks_missing_because) is looks_missing
 
@@ -191,7 +191,7 @@ def test_soft_404(title, looks_missing):
     a_rooms_page=("Rooms | 410", "<h1>410</h1><p>Sea view</p>", False),
     a_novels_page=("Not Found - a novel", "<h1>Not Found</h1><p>Out in May</p>", False),
 )
-def test_soft_404_in_context(title, body, looks_missing):
+def test_the_rest_of_the_page_decides_a_doubtful_heading(title, body, looks_missing):
     assert bool(signals(f"<title>{title}</title>", body).looks_missing_because) is looks_missing
 
 

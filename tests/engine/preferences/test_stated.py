@@ -2,9 +2,8 @@ import pytest
 
 from tester.engine.crawlers.names import find_crawler
 from tester.engine.preferences.stated import stated_preferences
-from tests.engine.helpers import robots
+from tests.engine.helpers import STAR, robots
 
-STAR = "User-agent: * | "
 TRAINING = "ai-training"
 # A file, and what it states for GPTBot on /blog/a: topic, value and line.
 CASES = {

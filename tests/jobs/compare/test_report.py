@@ -4,21 +4,19 @@ import pytest
 from tester.engine.budget import Budget
 from tester.engine.compare.changes import Changes
 from tester.engine.errors import Refusal
-from tester.fetching.addresses import Policy
 from tester.fetching.source import Source
 from tester.jobs.compare import run
 from tester.jobs.compare.job import JOB
 from tester.jobs.compare.request import CompareRequest
-from tester.jobs.context import Context, Fetcher
 from tests.support.hosts import answer
-from tests.support.jobs import codes, report_of
+from tests.support.jobs import codes, evidence_of, report_of
 
 SHOP = "User-agent: * | Disallow: /cart/"
 
 
 def evidence(old, new, **options):
     sides = {name: Source(text.replace(" | ", "\n").encode()) for name, text in (("old", old), ("new", new))}
-    return JOB.run(CompareRequest(**sides, **options), Context(Fetcher(Policy()), Budget(60)))
+    return evidence_of(JOB, CompareRequest(**sides, **options))
 
 
 def compared(old, new, **options):

@@ -1,22 +1,21 @@
 import pytest
 from hypothesis import given, settings
 
-from tester.engine.budget import Budget
 from tester.engine.crawlers.crawler import Purpose
 from tester.engine.editing.proposal import NoEdit
 from tester.fetching.source import Source
-from tester.jobs.context import Context
 from tester.jobs.fix.job import JOB
 from tester.jobs.fix.request import FixRequest, Wanted
 from tests.engine.editing.helpers import files
 from tests.engine.helpers import robots
+from tests.support.jobs import report_of
 
 EVERYTHING = Wanted(repair="all", tidy=True, block=[Purpose.AI_TRAINING], allow=[Purpose.SEARCH])
 
 
 def report(source, wanted):
     request = FixRequest(file=Source(robots(source).data), wanted=wanted)
-    return JOB.report(JOB.run(request, Context(None, Budget(60))), Budget(60))
+    return report_of(JOB, request)
 
 
 @settings(max_examples=60)

@@ -5,7 +5,7 @@ import msgspec
 from tester.jobs import pages
 from tester.jobs.page_check.job import JOB
 from tester.jobs.page_check.request import PageCheckRequest
-from tests.support.hosts import Host, answer, drip, redirect
+from tests.support.hosts import answer, drip, redirect
 from tests.support.jobs import codes, report_of
 from tests.support.web_pages import NOINDEX, cases, html, page
 
@@ -52,7 +52,7 @@ def disallow(path, agent="*"):
     over_2_mib=(page(body="x" * 3_000_000), "indexable", "unsure", ["page-truncated"], "mend-findings"),
     challenge=(page("<title>Just a moment...</title>", status=403), "challenged", "unknown", [], "page-challenge"),
 )
-def test_answers(host, response, verdict, tone, findings, step):
+def test_each_answer_has_its_verdict_findings_and_step(host, response, verdict, tone, findings, step):
     report = check(host({"/a": response, "/b": page()}))
     assert (report.verdict, report.headline.tone, codes(report.findings)) == (verdict, tone, findings)
     assert codes(report.next_steps) == [step]
@@ -224,12 +224,10 @@ def test_hosts_past_the_limit_are_not_asked_and_trackers_come_last(host, monkeyp
     assert [server.connections for server in (tracker, first, second)] == [0, 1, 0]
 
 
-def test_a_host_that_we_may_not_contact_spoils_neither_a_resource_check_nor_a_refresh(host, monkeypatch):
-    monkeypatch.setenv("ROBOTS_ALLOW_NETWORKS", "127.0.0.1/32")
-    closed = Host({}, "127.0.0.2")
+def test_a_host_that_we_may_not_contact_spoils_neither_a_resource_check_nor_a_refresh(host):
+    closed = host({}, address="127.0.0.2")
     site = host({"/a": page(body=f"<img src={closed.origin}/a.jpg>"), "/b": page(REFRESH.replace("/b", closed.origin))})
     with_image, with_refresh = check(site), check(site, path="/b")
-    closed.close()
     assert "resources-not-checked" in codes(with_image.notices)
     assert (with_image.verdict, with_refresh.verdict, closed.connections) == ("indexable", "redirected", 0)
 

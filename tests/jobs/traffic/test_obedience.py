@@ -102,7 +102,7 @@ def test_the_site_and_the_command_each_fetch_a_list_once(operator, tmp_path, mon
 
 
 @pytest.mark.parametrize("published", [LIST, f"<pre>{html.escape(LIST)}</pre>"])
-def test_ranges(published):
+def test_an_address_is_found_in_an_operators_ranges(published):
     inside = ["192.0.2.0", "192.0.2.100", "192.0.2.127", "::ffff:192.0.2.1", "2001:db8::5"]
     outside = ["192.0.2.128", "192.0.1.255", "::c000:201", "2001:db8:0:1::", "-", "crawl.example"]
     ranges = Ranges(published.encode())

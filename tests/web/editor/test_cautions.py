@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.support.editor import RULES, check_live, half_a_minute_passes, id_of, notices, press, start, tone
+from tests.support.editor import RULES, check_live, half_a_minute_passes, id_of, press, start, tone
 from tests.support.hosts import answer
-from tests.support.pages import dom, text
+from tests.support.pages import dom, notices, text
 
 CLOSED = "User-agent: *\nDisallow: /\n"
 CDN = "# BEGIN Cloudflare Managed content\nUser-agent: GPTBot\nDisallow: /\n# END Cloudflare Managed Content\n"

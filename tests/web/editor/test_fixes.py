@@ -129,4 +129,4 @@ def test_a_respelt_line_does_not_make_its_old_problem_a_risk(client):
     page = start(client, rules)
     page = press(client, page, next(action for action in actions(page) if action.startswith("take-safe")))
     assert b"User-agent: bingbot" in draft_of(client, page)
-    assert "risky" not in text(page, "main")
+    assert dom(page).css(".risk, [data-danger]") == []

@@ -7,11 +7,11 @@ from django.test import Client
 from tester.jobs.draft.request import FIX_ALL
 from tester.results import permalinks
 from tester.web.editor.history import History
-from tests.support.editor import check_live, fields_of, id_of, notices, press, tone
+from tests.support.editor import check_live, fields_of, id_of, press, tone
 from tests.support.hosts import answer
-from tests.support.pages import dom, text
+from tests.support.pages import dom, notices, text, values
 from tests.support.shop import RULES, SHOP, index, open_shop, urlset
-from tests.support.traffic import DRAFT, FILE, shop_log, visit
+from tests.support.traffic import DRAFT, FILE, hit, shop_log, visit
 
 CLOSING = RULES + "Disallow: /products/\n"
 
@@ -31,7 +31,7 @@ def typed(client, source, rules):
 
 
 def dangers(page, within=""):
-    return [node.attributes["data-danger"] for node in dom(page).css(f"{within} [data-danger]")]
+    return values(page, "data-danger", within)
 
 
 @pytest.mark.parametrize(("folder", "said"), [("products", "2 pages of your sitemap"), ("theme", "1 file that")])
@@ -90,12 +90,9 @@ def test_they_do_not_weigh_another_sites_file(client, source):
 
 
 def test_a_traffic_reports_trap_is_weighed_and_saved_without_visitors_urls(client):
-    def line(path, agent, referrer="-"):
-        return f'192.0.2.1 - - [10/Feb/2026:16:42:07 +0000] "GET {path} HTTP/1.1" 200 1000 "{referrer}" "{agent}"\n'
-
     paths = [f"/item/{n}{query}" for n in range(30) for query in ("", f"?add-to-cart={n}")]
-    lines = [line(path, "Googlebot/2.1") for path in paths]
-    lines.append(line("/offers/for-one-reader", "Mozilla/5.0 Firefox/130.0", "https://www.google.com/"))
+    lines = [hit(path, "Googlebot") for path in paths]
+    lines.append(visit("/offers/for-one-reader"))
     log = SimpleUploadedFile("access.log", "".join(lines).encode())
     report = client.post("/traffic/", {"logs": log, "robots_txt": RULES}, follow=True)
     offered = client.get(dom(report).css_first("a[href*='take=disallow']").attributes["href"])

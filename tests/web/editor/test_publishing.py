@@ -4,9 +4,9 @@ import pytest
 
 from tester.engine.platforms.table import PLATFORMS
 from tests.support import pages
-from tests.support.editor import actions, check_live, draft_of, half_a_minute_passes, id_of, notices, press, start, tone
+from tests.support.editor import actions, check_live, draft_of, half_a_minute_passes, id_of, press, publish, start, tone
 from tests.support.hosts import answer
-from tests.support.pages import as_json, dom, text
+from tests.support.pages import as_json, dom, notices, text
 from tests.support.platforms import SHOPIFY_GROUPS, STOCK, group, render_on_shopify, serve_stock, shopify_file
 
 NO_AI = group("GPTBot", "Disallow: /")
@@ -23,11 +23,6 @@ def save_with(client, page, added):
 
 def platform_on(saved):
     return dom(saved).css_first("#publish").attributes["data-platform"]
-
-
-def publish(live, rules):
-    live.routes["/robots.txt"] = answer(rules)
-    half_a_minute_passes()
 
 
 @pytest.mark.parametrize("key", PLATFORMS)

@@ -13,24 +13,18 @@ from tests.support.editor import (
     check_live,
     draft_of,
     fields_of,
-    half_a_minute_passes,
     id_of,
-    notices,
     press,
+    publish,
     start,
     tone,
 )
 from tests.support.hosts import answer
-from tests.support.pages import dom, text
+from tests.support.pages import dom, notices, text
 
 MINE = RULES + "Disallow: /cart/\n"
 THEIRS = RULES + "Disallow: /theirs/\n"
 PRIVATE = RULES + "Disallow: /merger-plans/\nDisalow: /merger-plans-2/\nSitemap: https://merger.example/s.xml\n"
-
-
-def publish(live, text, **options):
-    live.routes["/robots.txt"] = answer(text, **options)
-    half_a_minute_passes()
 
 
 def edit_live(client, live, draft=MINE):

@@ -67,16 +67,14 @@ def with_damaged_lines(random: Random) -> tuple[bytes, int]:
     lines = LOGS[random.choice([name for name in LOGS if name != "vercel-array"])].splitlines()
     chosen = random.sample(range(len(lines) - len(HITS), len(lines)), random.randint(1, 3))
     for at in chosen:
-        # Without this key, a record of Vercel's is a sound one of another kind, which is no request.
-        start, key, rest = lines[at].rpartition(b'"proxy"')
-        lines[at] = start + key + damaged(rest, random)
+        lines[at] = damaged(lines[at], random)
     return b"\n".join(lines), len(chosen)
 
 
 def check_lines(data: bytes, count: int) -> None:
     """Every line is counted as read or unread, and damage costs no other line."""
     totals = weighed(data).totals
-    assert totals.lines + totals.unread == len(HITS), "a line is in no count"
+    assert totals.lines + totals.unread + totals.files[0].not_requests == len(HITS), "a line is in no count"
     assert totals.unread <= count, "a sound line was lost"
     assert totals.requests + sum(totals.other_hosts.values()) == totals.lines, "a request is in no total"
     assert len(totals.unread_samples) == totals.unread, "an unread line has no sample"

@@ -2,7 +2,7 @@
 
 from tester.engine.notices.wording import CAUTION, DOUBT, INFO, Wording
 
-_UNREAD_LINES = "{unread} of {total} could not be read, and {are} not counted."
+_UNREAD_LINES = "{unread} of {total} could not be read, and {are} not counted.{causes}"
 _PROBLEMS = "We found {problems} in {file} itself: {titles}. The editor shows each, with its fix."
 
 WORDINGS = {

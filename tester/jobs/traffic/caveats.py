@@ -52,7 +52,11 @@ def _about_reading(totals: Totals) -> Iterator[Notice]:
             unread=f"{totals.unread:,}",
             total=counted(lines, "line"),
             are="is" if totals.unread == 1 else "are",
+            causes="".join(f" {cause}" for cause in totals.unread_causes),
         )
+    if others := sum(file.not_requests for file in totals.files):
+        what = f"We left out {counted(others, 'line')} that only held the server’s own message or repeated a request."
+        yield notice("traffic-note", what=what)
     if damaged := [file.name for file in totals.files if file.is_cut_short]:
         yield notice("traffic-left-out", what=f"Damaged or cut short, so read only in part: {listed(damaged)}.")
     if totals.without_agents:
@@ -64,8 +68,8 @@ def _about_reading(totals: Totals) -> Iterator[Notice]:
         what = f"There were too many different URLs, so {left_out} were not tested. Give a shorter period."
         yield notice("traffic-left-out", what=what)
     if totals.other_hosts:
-        others = f"{counted(sum(totals.other_hosts.values()), 'line')} for {listed(list(totals.other_hosts))}"
-        yield notice("traffic-note", what=f"Only {totals.host} is counted. We left out {others}.")
+        elsewhere = f"{counted(sum(totals.other_hosts.values()), 'line')} for {listed(list(totals.other_hosts))}"
+        yield notice("traffic-note", what=f"Only {totals.host} is counted. We left out {elsewhere}.")
 
 
 def _why_not_accused(weighed: WeighedTraffic) -> str:

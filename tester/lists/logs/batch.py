@@ -38,6 +38,15 @@ class Batch(Struct, frozen=True):
 class Unread(Struct, frozen=True):
     line: int
     text: str
+    cause: str = ""
+    """A sentence for the user, where the cause is known."""
+
+
+class NoRequest(Struct, frozen=True):
+    """A sound line of another kind, such as a server's own message."""
+
+
+Part = Batch | Unread | NoRequest
 
 
 class Memo(dict[Key, Value]):

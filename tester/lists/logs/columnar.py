@@ -28,7 +28,7 @@ def read_w3c(lines: Iterable[str]) -> Iterator[Row | Unread]:
                 undo_cloudfront_escapes(record)
             if agent := record.get("agent"):
                 record["agent"] = cloudfront_agents[agent] if "%" in agent else agent.replace("+", " ")
-            yield row_of(record) or Unread(number, line)
+            yield row_of(record, number, line)
 
 
 def undo_cloudfront_escapes(record: dict[str, str]) -> None:
@@ -62,7 +62,7 @@ def read_csv(lines: Iterable[str]) -> Iterator[Row | Unread]:
         if line != header:
             cells = _csv_cells(line, separator)
             record = {field: cells[at].strip() for field, at in places.items()} if len(cells) == len(names) else {}
-            yield row_of(record) or Unread(number, line)
+            yield row_of(record, number, line)
 
 
 def _csv_cells(line: str, separator: str) -> list[str]:

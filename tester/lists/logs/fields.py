@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
-from tester.lists.counts import count_in
-from tester.lists.logs.batch import Batch, Unread
+from tester.lists.counts import count_in, lost_digits
+from tester.lists.logs.batch import Batch, NoRequest, Part, Unread
 from tester.lists.logs.times import minute_of
 
 # Names are compared in lower case, without punctuation, and with those of the objects around them in front.
@@ -33,6 +33,14 @@ _FIELDS = {name: (field, rank) for field, names in _NAMES.items() for rank, name
 _REQUEST_LINE = re.compile(r"([A-Z]+) (.*)")
 _ORIGIN = re.compile(r"https?://([^/?]*)", re.IGNORECASE)
 _BATCH_SIZE = 2_000
+_ROUNDED = (
+    "A spreadsheet has cut numbers short, to a form such as 1.23E+05, and their last digits are lost. "
+    "Give the file as you downloaded it, or format those columns as plain numbers and save it again."
+)
+_ODD_TIMES = (
+    "Some times are in a form that we cannot be sure of, such as 3/10/2026. "
+    "Give the file as you downloaded it, or write its times like 2026-03-10 14:05."
+)
 
 Record = Mapping[str, str]
 """Values by the keys of `_NAMES`."""
@@ -61,13 +69,13 @@ def places_of(names: Iterable[str]) -> dict[str, int]:
     return {field: at for (field, _), at in sorted(found, reverse=True)}
 
 
-def row_of(record: Record) -> Row | None:
+def row_of(record: Record, number: int, line: str) -> Row | Unread:
     get = record.get
     target, method, host = get("target"), get("method"), get("host")
     if target is None and (target := get("path")) is None:
-        return None
-    if " " in target and (line := _REQUEST_LINE.fullmatch(target)):
-        method, target = line.groups()
+        return Unread(number, line)
+    if " " in target and (request := _REQUEST_LINE.fullmatch(target)):
+        method, target = request.groups()
     elif (query := get("query", "")) not in ("", "-") and "?" not in target:
         target += "?" + query.removeprefix("?")
     if target[:1] != "/" and (origin := _ORIGIN.match(target)):
@@ -75,17 +83,22 @@ def row_of(record: Record) -> Row | None:
     time = get("time", "")
     minute = minute_of(f"{record['date']} {time}".strip()) if "date" in record else 0
     if not (minute := minute or minute_of(time)):
-        return None
+        return Unread(number, line, rounding_in([time]) or (_ODD_TIMES if time or "date" in record else ""))
     status, size = _digits(get("status", ""), 3), _digits(get("size", ""), 15)
     if status is None or size is None:
-        return None
+        return Unread(number, line, rounding_in([get("status", ""), get("size", "")]))
     return minute, host, get("address"), method, target, status, size, get("referrer"), get("agent", "")
 
 
-def in_batches(rows: Iterator[Row | Unread]) -> Iterator[Batch | Unread]:
+def rounding_in(cells: Iterable[str]) -> str:
+    """Return the cause to tell the user, if a spreadsheet has rounded one of these cells."""
+    return _ROUNDED if any(map(lost_digits, cells)) else ""
+
+
+def in_batches(rows: Iterator[Row | Unread | NoRequest]) -> Iterator[Part]:
     while some := list(islice(rows, _BATCH_SIZE)):
-        yield from (row for row in some if isinstance(row, Unread))
-        yield Batch(*zip(*(row for row in some if not isinstance(row, Unread)), strict=True))
+        yield from [row for row in some if not isinstance(row, tuple)]
+        yield Batch(*zip(*[row for row in some if isinstance(row, tuple)], strict=True))
 
 
 def _digits(text: str, most: int) -> str | None:

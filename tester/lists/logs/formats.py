@@ -6,7 +6,7 @@ from itertools import islice
 
 from msgspec import Struct
 
-from tester.lists.logs.batch import Batch, Unread
+from tester.lists.logs.batch import Batch, Part
 from tester.lists.logs.columnar import W3C_HEADER, csv_separator, read_csv, read_w3c
 from tester.lists.logs.fields import in_batches
 from tester.lists.logs.json_records import read_json_array, read_json_lines
@@ -21,7 +21,7 @@ _TIME_OF_DAY = re.compile(r"\d\d:\d\d:\d\d")
 
 class LogFormat(Struct, frozen=True):
     name: str
-    read: Callable[[Iterable[str]], Iterator[Batch | Unread]]
+    read: Callable[[Iterable[str]], Iterator[Part]]
 
 
 _ACCESS_LOG = LogFormat("access log", lambda chunks: read_layouts(line_blocks(chunks)))

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 import msgspec
 
-from tester.lists.logs.batch import Memo, Unread
+from tester.lists.logs.batch import Memo, NoRequest, Unread
 from tester.lists.logs.columnar import undo_cloudfront_escapes
 from tester.lists.logs.fields import Row, field_named, row_of, starts_a_name
 from tester.lists.logs.streams import MAX_LINE_LENGTH
@@ -18,15 +18,16 @@ _NEXT_OBJECT = re.compile(r"[,\n]\s{0,8}(?=\{)")
 _MAX_DEPTH = 3
 _MAX_SHAPES = 200
 _RECENT_REQUESTS = 10_000
+_NO_PROXY = "Some of Vercel’s records have no “proxy” field, which says who asked for which URL."
 
 _Field = tuple[str, int] | None
 
 
-def read_json_lines(lines: Iterable[str]) -> Iterator[Row | Unread]:
+def read_json_lines(lines: Iterable[str]) -> Iterator[Row | Unread | NoRequest]:
     return _rows((number, _decoded(line), line) for number, line in enumerate(lines, 1) if line.strip())
 
 
-def read_json_array(chunks: Iterable[str]) -> Iterator[Row | Unread]:
+def read_json_array(chunks: Iterable[str]) -> Iterator[Row | Unread | NoRequest]:
     return _rows(_objects(iter(chunks)))
 
 
@@ -63,7 +64,7 @@ def _objects(chunks: Iterator[str]) -> Iterator[tuple[int, Any, str]]:
         at = end
 
 
-def _rows(values: Iterable[tuple[int, Any, str]]) -> Iterator[Row | Unread]:
+def _rows(values: Iterable[tuple[int, Any, str]]) -> Iterator[Row | Unread | NoRequest]:
     fields = _Fields()
     seen: set[str] = set()
     for number, value, text in values:
@@ -72,17 +73,22 @@ def _rows(values: Iterable[tuple[int, Any, str]]) -> Iterator[Row | Unread]:
             continue
         record = fields.record_of(value)
         if _is_no_request(value, record):
+            yield NoRequest()
+            continue
+        if "deploymentId" in value and "proxy" not in value and "agent" not in record:
+            yield Unread(number, text, _NO_PROXY)
             continue
         # Vercel repeats a request with each line that its function printed.
         if "proxy" in value and isinstance(request_id := value.get("requestId"), str):
             if request_id in seen:
+                yield NoRequest()
                 continue
             seen = seen if len(seen) < _RECENT_REQUESTS else set()
             seen.add(request_id)
         if "cs-uri-stem" in value:
             undo_cloudfront_escapes(record)
             record["agent"] = unquote(record.get("agent", ""))
-        yield row_of(record) or Unread(number, text)
+        yield row_of(record, number, text)
 
 
 class _Fields:
@@ -115,7 +121,12 @@ class _Fields:
                 field, rank = named
                 if field not in ranks or rank <= ranks[field]:
                     ranks[field] = rank
-                    record[field] = inner if kind is str else str(inner[0] if kind is list else inner)
+                    record[field] = inner if kind is str else _as_text(inner[0] if kind is list else inner)
+
+
+def _as_text(value: Any) -> str:
+    """JSON has one kind of number, so 200.0 and 2e2 are 200."""
+    return str(int(value) if type(value) is float and value.is_integer() else value)
 
 
 def _is_no_request(value: dict[str, Any], record: dict[str, str]) -> bool:
@@ -123,5 +134,6 @@ def _is_no_request(value: dict[str, Any], record: dict[str, str]) -> bool:
     if record.get("status") == "-1" or ("logger" in value and str(value["logger"]).startswith("http.log.error")):
         return True
     if "deploymentId" in value:
-        return "proxy" not in value and "agent" not in record
+        is_message = "message" in value or value.get("source") == "build"
+        return is_message and "proxy" not in value and "agent" not in record
     return ("level" in value or "log_type" in value) and record.keys().isdisjoint(("target", "path", "agent", "status"))

@@ -72,7 +72,7 @@ def _zipped_starts(data: bytes) -> Iterator[IO[bytes]]:
 
 def _is_log(file: IO[bytes]) -> bool:
     """Most lines must be requests, since a list may quote one."""
-    from tester.lists.logs.batch import Batch
+    from tester.lists.logs.batch import Batch, Unread
     from tester.lists.logs.formats import CSV_LOG, log_format
     from tester.lists.logs.streams import Unpacked, text_chunks
 
@@ -84,4 +84,4 @@ def _is_log(file: IO[bytes]) -> bool:
     # A crawl's export or a table of tests can have a log's columns, but not the clients' own user agents.
     if found is CSV_LOG and not any("/" in (agent or "") for batch in batches for agent in batch.agents):
         return False
-    return sum(map(len, batches)) >= max(1, len(parts) - len(batches))
+    return sum(map(len, batches)) >= max(1, sum(isinstance(part, Unread) for part in parts))

@@ -13,7 +13,8 @@ from tester.engine.errors import Question, Refusal, TooLarge
 from tester.engine.phrases import listed, quoted
 from tester.engine.urls import BadUrl, normalise
 from tester.lists.entries import MAX_LIST_BYTES
-from tester.lists.logs.batch import Batch, Memo, Unread
+from tester.lists.logs.batch import Batch, Memo, NoRequest, Part, Unread
+from tester.lists.logs.fields import rounding_in
 from tester.lists.logs.formats import log_format
 from tester.lists.logs.streams import Unpacked, lines_of, text_chunks
 from tester.lists.logs.tally import Tally
@@ -105,7 +106,8 @@ class _Reader:
     def finish(self) -> Traffic:
         totals = self._totals
         if not totals.lines:
-            raise next(iter(self._refusals), Refusal(f"No request in these files could be read. {_WHAT_WE_READ}"))
+            why = " ".join(totals.unread_causes) or _WHAT_WE_READ
+            raise next(iter(self._refusals), Refusal(f"No line of these files could be read. {why}"))
         logged = sum(file.lines for file in totals.files if not file.is_table)
         if logged and totals.without_agents == logged:
             raise Refusal(
@@ -173,16 +175,18 @@ class _Reader:
             )
         self._names_by_start[hash(start)] = file.name
 
-    def _read_log(self, file: FileTotals, parts: Iterator[Batch | Unread]) -> None:
+    def _read_log(self, file: FileTotals, parts: Iterator[Part]) -> None:
         has_agents, without_agents = False, 0
         for part in parts:
             if isinstance(part, Unread):
                 self._note_unread(file, part)
-                continue
-            file.lines += len(part)
-            has_agents = has_agents or bool({*part.agents} - {None, "", "-"})
-            without_agents += 0 if all(part.agents) else part.agents.count(None)
-            self._tally.add(self._on_site(part) if any(part.hosts) else part)
+            elif isinstance(part, NoRequest):
+                file.not_requests += 1
+            else:
+                file.lines += len(part)
+                has_agents = has_agents or bool({*part.agents} - {None, "", "-"})
+                without_agents += 0 if all(part.agents) else part.agents.count(None)
+                self._tally.add(self._on_site(part) if any(part.hosts) else part)
         self._totals.without_agents += without_agents if has_agents else file.lines
 
     def _on_site(self, batch: Batch) -> Batch:
@@ -226,7 +230,9 @@ class _Reader:
                 for row, cells, count in visits_by_row(column, counted[column]):
                     url = cells[column.at].strip() if column.at < len(cells) else ""
                     if not _SUMMARY_ROW.fullmatch(url) and not self._add_row(file, url, count):
-                        self._note_unread(file, Unread(row, ",".join(cells)))
+                        self._note_unread(
+                            file, Unread(row, ",".join(cells), rounding_in(cells) if count is None else "")
+                        )
         except Question:
             raise
         except Refusal as refusal:
@@ -250,6 +256,8 @@ class _Reader:
 
     def _note_unread(self, file: FileTotals, unread: Unread) -> None:
         file.unread += 1
+        if unread.cause and unread.cause not in self._totals.unread_causes:
+            self._totals.unread_causes.append(unread.cause)
         if len(self._totals.unread_samples) < _MAX_SAMPLES:
             self._totals.unread_samples.append(UnreadLine(file.name, unread.line, _shape(unread.text)))
 

@@ -48,6 +48,8 @@ class FileTotals(Struct):
     is_table: bool = False
     is_cut_short: bool = False
     """Its compressed data is damaged, and what follows the damage is in no count."""
+    not_requests: int = 0
+    """Sound lines that are the server's own messages, or that repeat a request."""
 
 
 class Totals(Struct):
@@ -73,6 +75,8 @@ class Totals(Struct):
     without_agents: int = 0
     """Requests whose line has no place for a user agent, so that a crawler among them is missed."""
     unread_samples: list[UnreadLine] = field(default_factory=list)
+    unread_causes: list[str] = field(default_factory=list)
+    """A sentence for each cause that is known."""
 
     @property
     def lines(self) -> int:

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from io import BytesIO
 
 import msgspec
 import pytest
@@ -12,6 +13,7 @@ from tester.jobs.traffic.job import JOB
 from tester.jobs.traffic.json_output import json_chunks
 from tester.jobs.traffic.request import LogUpload, TrafficRequest
 from tester.lists.logs import tally
+from tester.lists.logs.reading import read_traffic
 from tests.lists.files import archive, table, workbook
 from tests.support.jobs import codes, report_of
 from tests.support.log_formats import HOST, WITHOUT_REFERRERS, WRITERS, Hit, common, sample_hits
@@ -92,16 +94,66 @@ def test_the_columns_of_a_w3c_log_can_change_midway(expected):
     assert answer(WRITERS["iis"](HITS[:20]) + WRITERS["cloudfront"](HITS[20:])) == expected
 
 
+def assert_left_out(count, log, expected):
+    found, [file] = answer(log), weighed(log).files
+    [note] = [notice for notice in found["notices"] if notice not in expected["notices"]]
+    assert (file.lines, file.unread, file.not_requests) == (len(HITS), 0, count)
+    assert f"left out {count} lines" in note["message"]
+    assert found | {"notices": []} == expected | {"notices": []}
+
+
 def test_a_server_s_own_messages_are_neither_requests_nor_unread(expected):
     log = WRITERS["caddy"](HITS)
     error = json.loads(log.splitlines()[0]) | {"logger": "http.log.error"}
-    assert answer(f'{{"level": "info", "ts": 1773185415, "msg": "serving"}}\n{json.dumps(error)}\n{log}') == expected
+    log = f'{{"level": "info", "ts": 1773185415, "msg": "serving"}}\n{json.dumps(error)}\n{log}'
+    assert_left_out(2, log, expected)
 
 
 def test_vercel_s_repeats_and_background_work_are_not_requests(expected):
     records = [it | {"requestId": f"r{at}"} for at, it in enumerate(json.loads(WRITERS["vercel-array"](HITS)))]
     background = {"deploymentId": "dpl_1", "proxy": records[0]["proxy"] | {"statusCode": -1}}
-    assert answer(json.dumps([*records, records[-1], background])) == expected
+    printed = {"deploymentId": "dpl_1", "path": "/[slug]", "message": "Cache miss"}
+    assert_left_out(3, json.dumps([*records, records[-1], background, printed]), expected)
+
+
+def test_a_request_of_vercel_s_without_its_details_is_unread():
+    report = weighed(WRITERS["vercel"](HITS).replace('"proxy"', '"other"', 1))
+    assert (report.requests, [it.line for it in report.unread_samples]) == (len(HITS) - 1, [1])
+    assert any("no “proxy” field" in notice.message for notice in report.notices)
+
+
+@pytest.mark.parametrize("name", ["cloudflare", "caddy", "traefik", "vercel"])
+def test_whole_numbers_in_json_may_have_a_point(name, expected):
+    records = [json.loads(line, parse_int=float) for line in WRITERS[name](HITS).splitlines()]
+    assert answer("\n".join(map(json.dumps, records))) == expected
+
+
+def csv_log(time="2026-03-10 23:30:15", size="1024"):
+    return table([["Time", "URL", "Status", "Bytes", "User agent"], [time, "/a", 200, size, "GPTBot/1.0"]])
+
+
+@pytest.mark.parametrize(
+    "time",
+    ["1.773185415E+09", "1,77318541500000E+18", "1,773,185,415", "1773185415,0", "10.03.2026 23:30", "2026/3/10 23:30"],
+)
+def test_a_time_that_a_spreadsheet_has_rewritten_is_read_if_it_is_sure(time):
+    assert read_traffic([("log", BytesIO(csv_log(time).encode()))]).totals.first == 1773185400
+
+
+@pytest.mark.parametrize(
+    ("file", "cause"),
+    [
+        (csv_log(time="1.77319E+12"), "last digits are lost"),
+        (csv_log(size="1.02E+03"), "last digits are lost"),
+        (table([PAGES[0], [f"https://{HOST}/a", "9.01E+03", 1]]), "last digits are lost"),
+        (csv_log(time="3/10/2026 23:30"), "cannot be sure of"),
+    ],
+)
+def test_what_a_spreadsheet_has_spoilt_is_named_alone_and_among_other_files(file, cause):
+    with pytest.raises(Refusal, match=cause):
+        weighed(file)
+    [notice] = [it for it in weighed(apache(CLEAN), file).notices if it.code == "log-lines-unread"]
+    assert cause in notice.message
 
 
 @every_format
@@ -185,6 +237,9 @@ def test_a_line_with_an_impossible_date_is_sampled_too():
         ("503.0", "1024.0", 1024),
         ("503", '"1,024"', 1024),
         ("503", "1 024", 1024),
+        ("5.03E+02", "1.024E+03", 1024),
+        ("503", '"1,0240E+03"', 1024),
+        ("503", "0.00E+00", 0),
         ("503", "-", 0),
         ("503", "1 KB", None),
         ("#N/A", "1024", None),

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 MIN_URLS = 5
 """Fewer URLs than this show no pattern."""
+ORDER_WORDS = r"price|name|title|date|newest|oldest|latest|popular(?:ity)?|rating|position|relevance"
 
 
 class TrapKind(StrEnum):

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from tester.engine.traps.candidate import MIN_URLS, Candidate, TrapKind, top_folder
+from tester.engine.traps.candidate import MIN_URLS, ORDER_WORDS, Candidate, TrapKind, top_folder
 
 # One or two filters often make a page that people search for, such as a brand's shoes.
 _FEWEST_FILTERS = 3
@@ -18,10 +18,7 @@ _ACTION = re.compile(
     r"|(?:cart|basket|wishlist(?:/index)?|(?:product_)?compare)/(?:add|remove)|sendfriend|login/referer)/"
 )
 _SORT_FOLDER = re.compile(r"/(?:sort(?:[-_]?by)?|order[-_]?by)/")
-_ORDER = re.compile(
-    r"(?:(?:price|name|title|date|newest|oldest|latest|popular(?:ity)?|rating|position|relevance|asc|desc|low|high|to)"
-    r"[-_]?)+(?:/|\Z)"
-)
+_ORDER = re.compile(rf"(?:(?:{ORDER_WORDS}|asc|desc|low|high|to)[-_]?)+(?:/|\Z)")
 _CALENDAR_FOLDER = re.compile(r"(.*?/(?:[ck]alend[a-z]+|agenda|events?|termine)/(?:[a-z]+/)?)(?:19|20)\d\d([-/])")
 _ONLY_A_DATE = re.compile(r"(?:[\d/-]|day|week|month|list|page)*")
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from tester.engine.editing.rule_plans import parameter_patterns
-from tester.engine.traps.candidate import MIN_URLS, Candidate, TrapKind, top_folder
+from tester.engine.traps.candidate import MIN_URLS, ORDER_WORDS, Candidate, TrapKind, top_folder
 
 _MAX_FOLDERS = 3
 _MAX_ORDERS = 24
@@ -32,6 +32,9 @@ _SORTING = re.compile(
     r"(?:.*_)?(?:sort(?:ing|_?(?:by|order|dir|direction|field|key))?|order_?(?:by|way))|order|dir|direction|srule"
     r"|product_list_\w+|(?:items_|results_?)?per_?(?:page|row)|page_?size|limit|(?:view|display)_?mode|shop_view"
 )
+_ONLY_SORTING = re.compile(r"sort_?(?:by|order|dir|direction|field)|order_?(?:by|way)")
+_DIRECTION = re.compile(r"(?<![a-z])(?:asc|desc)(?:ending)?(?![a-z])")
+_ORDER_BY_COLUMN = re.compile(rf"{_DIRECTION.pattern}|^[_+ ]?(?:{ORDER_WORDS})(?![a-z])")
 _FACETS = re.compile(
     r"(?:filters?|facets?|refine(?:ment)?(?:list)?|query_type|pf)(?:[_.\[].*|\d*)|f[\[.].*|fq|pref[nv]\d"
     r"|(?:min|max)_?price|price(?:_?(?:min|max|from|to|range))?|pm(?:in|ax)|rating_filter|(?:in_?)?stock(?:_status)?"
@@ -105,8 +108,8 @@ def _kind_of(name: str, uses: list[_Use], seen: Container[str]) -> TrapKind | No
     if _ACTIONS.fullmatch(plain):
         return TrapKind.ACTIONS
     if _SORTING.fullmatch(plain):
-        # With many values, `order` or `dir` names a thing. With about one for each URL, so it may on a small site.
-        return TrapKind.SORTING if len(values) <= min(_MAX_ORDERS, len(uses) / 2) else None
+        has_few_values = len(values) <= min(_MAX_ORDERS, len(uses) / 2)
+        return TrapKind.SORTING if has_few_values or _sorts_known_lists(plain, uses, seen) else None
     if _FACETS.fullmatch(plain):
         return TrapKind.FACETS if _multiplies(uses) else None
     if _ATTRIBUTES.fullmatch(plain):
@@ -128,6 +131,16 @@ def _is_protected(plain: str) -> bool:
 
 def _has_other_choice(use: _Use) -> bool:
     return not all(map(_is_protected, _names(use.others)))
+
+
+def _sorts_known_lists(plain: str, uses: list[_Use], seen: Container[str]) -> bool:
+    """With many values, `order` or `dir` may name a thing, and `sort` a plant's variety.
+
+    So the name or the values must leave no doubt, and the lists must exist without the parameter.
+    """
+    orders = _ORDER_BY_COLUMN if "sort" in plain else _DIRECTION
+    is_order = _ONLY_SORTING.fullmatch(plain) or _share([orders.search(_plain(use.value)) for use in uses]) >= 0.9
+    return bool(is_order) and _share([use.url_without in seen for use in uses]) >= 0.5
 
 
 def _multiplies(uses: list[_Use]) -> bool:

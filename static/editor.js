@@ -8,7 +8,7 @@ const field = (name) => form.elements[name];
 const TEXT_BOXES = ["robots_txt", "tests"];
 const CHECKED_FIELDS = [...TEXT_BOXES, "crawlers", "site"];
 const KEPT_FIELDS = [...CHECKED_FIELDS, "history"];
-const REPLACES_TEXT = /^(take|undo|redo|reset|read-again|merge|start-again|keep-draft)/;
+const REPLACES_TEXT = /^(take|undo|redo|reset|read-again|merge|start-again|keep-draft|mean)/;
 const IDLE_MS = 400;
 const REST_FACTOR = 4;
 const MAX_REST_MS = 15_000;

@@ -91,6 +91,16 @@ def has_trap_parameter(path: str) -> bool:
     return any(kind.fullmatch(name) for name in names for kind in (_ACTIONS, _SORTING, _FACETS, _ATTRIBUTES))
 
 
+def page_behind(url: str) -> str:
+    """Return the URL without the parameters that only sort its page, or act on it."""
+    page, _, query = url.partition("?")
+    pairs = query.split("&")
+    kept = [
+        pair for pair in pairs if not any(it.fullmatch(_plain(pair.partition("=")[0])) for it in (_ACTIONS, _SORTING))
+    ]
+    return url if kept == pairs else f"{page}?{'&'.join(kept)}".removesuffix("?")
+
+
 def _plain(name: str) -> str:
     return unquote(name).lower().replace("-", "_")
 

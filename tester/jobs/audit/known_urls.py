@@ -1,6 +1,7 @@
 """The URLs that an audit came to know, for weighing edits against."""
 
 from tester.engine.compare.known_urls import KnownUrls
+from tester.engine.traps.in_query import page_behind
 from tester.engine.urls import normalise
 from tester.jobs.audit.evidence import Audit, Site
 from tester.jobs.audit.listed_urls import listed_urls
@@ -22,7 +23,8 @@ def known_urls_of(site: Site, origin: str) -> KnownUrls:
     return KnownUrls(
         sitemap=list(listed_urls(sitemaps).by_origin.get(origin, ())),
         resources=paths([*check.needed, *(it.url for it in check.blocked)]) if check else [],
-        links=paths(home.links) if home else [],
+        # To block a link such as ?add-to-cart=7 loses no page.
+        links=list(map(page_behind, paths(home.links))) if home else [],
         is_partial=bool(sitemaps and not has_none(sitemaps) and not all(file.is_read for file in sitemaps.files)),
         is_public=True,
     )

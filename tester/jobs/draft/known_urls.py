@@ -69,7 +69,9 @@ def with_weighing(draft: Draft, budget: Budget) -> Draft:
         weighing = weigh_edit(parsed(draft.start), parsed(draft.data), draft.known, budget.share(_WEIGHING_SECONDS))
     except TooMuchWork:
         return replace(draft, weighed=Weighed(why_not=Unweighed.TOO_LARGE))
-    return replace(draft, weighed=Weighed(weighing, _fingerprint_of_edit(draft)))
+    paths, lost = set(draft.suite.test_paths), {loss.kind for loss in weighing.losses}
+    tested = {kind: sorted(paths.intersection(draft.known.by_kind[kind])) for kind in lost}
+    return replace(draft, weighed=Weighed(weighing, _fingerprint_of_edit(draft), tested=tested))
 
 
 def with_shareable_weighing(draft: Draft) -> Draft:
@@ -77,9 +79,10 @@ def with_shareable_weighing(draft: Draft) -> Draft:
     # Weighed against itself, a draft that is saved without its starting file would seem to close nothing.
     if draft.known and (draft.withheld or not draft.known.is_public):
         draft = replace(draft, known=None)
-    if not draft.weighing:
+    if not (draft.weighed and draft.weighing):
         return draft
-    return replace(draft, weighed=Weighed(draft.weighing.without_visited_urls(), _fingerprint_of_edit(draft)))
+    weighing = draft.weighing.without_visited_urls()
+    return replace(draft, weighed=replace(draft.weighed, weighing=weighing, edit=_fingerprint_of_edit(draft)))
 
 
 def _fingerprint_of_edit(draft: Draft) -> str:

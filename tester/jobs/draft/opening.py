@@ -18,7 +18,7 @@ from tester.jobs.draft.evidence import Draft
 from tester.jobs.draft.job import JOB
 from tester.jobs.draft.known_urls import known_urls_of
 from tester.jobs.draft.request import DraftRequest
-from tester.jobs.draft.suite import MAX_TESTS
+from tester.jobs.draft.suite import MAX_TESTS, joined_tests
 from tester.jobs.fix.evidence import Fix
 from tester.jobs.job import MAIN_FILE, Saved
 from tester.jobs.sources import origin_of, require_editable, why_not_editable
@@ -54,10 +54,6 @@ def corrected_request(saved: Saved, site: str, *answers: str) -> DraftRequest:
     if not (isinstance(saved.evidence, Audit) and saved.evidence.is_full):
         return request
     return replace(request, draft=corrected_data(saved.evidence, request.site, answers, saved.budget))
-
-
-def joined_tests(texts: list[str]) -> str:
-    return "".join(text.rstrip() + "\n" for text in texts if text.strip())
 
 
 def _platform_in(audit: Audit, origin: str) -> Guess | None:

@@ -1,20 +1,23 @@
 """The file to publish, and whether the live file now behaves like the draft."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from tester.engine.budget import Budget
-from tester.engine.compare.changes import Changes, find_changes
-from tester.engine.compare.phrases import crawlers_phrase
+from tester.engine.compare.changes import Change, Changes, find_changes
+from tester.engine.compare.paths import changes_of_paths
+from tester.engine.compare.phrases import crawlers_phrase, examples_phrase
 from tester.engine.compare.preview import Preview, build_preview
+from tester.engine.compare.real_examples import is_made_up
 from tester.engine.crawlers.crawler import Purpose
 from tester.engine.crawlers.names import MAJOR_SEARCH, crawlers_for
+from tester.engine.errors import TooMuchWork
 from tester.engine.findings import Finding
 from tester.engine.matching.patterns import Verdict
 from tester.engine.matching.robots import RobotsFile
 from tester.engine.notices import Notice, has_doubt
-from tester.engine.phrases import shortened
 from tester.engine.platforms.damage import DamagedRule
 from tester.engine.platforms.shopify import without_unknown_lines
 from tester.engine.platforms.table import SHOPIFY
@@ -87,7 +90,7 @@ def check_live(live: Source, draft: Draft, risks: list[Finding], notices: list[N
     is_alike = _is_alike(changes)
     if live.retrieval and live.retrieval.cached and (_is_start(live.data, draft) or not is_alike):
         return LiveCheck(headline(_TOO_SOON), live.retrieval, None)
-    differences = build_preview(robots, published, changes, draft.suite.paths, budget)
+    differences = build_preview(robots, published, changes, draft.suite.paths, budget, known=draft.known)
     answer = _about_other_text(live.data, draft, is_alike, tests)
     if has_more := is_alike is False and _has_only_new_defaults(published, draft, budget):
         answer = _published(_NEW_DEFAULTS, tests, Tone.UNSURE)
@@ -95,22 +98,30 @@ def check_live(live: Source, draft: Draft, risks: list[Finding], notices: list[N
     if is_alike is False and not has_more and not _is_start(live.data, draft):
         if damage := draft.damage_in(live):
             answer = _Answer(Tone.BAD, "Damaged by a plugin", damage.sentence)
-        if loss := _search_loss(changes):
+        if loss := _search_loss(published, changes, draft, budget):
             answer = _Answer(Tone.BAD, "Search engines lose URLs", f"{loss} {answer.sentence}")
     has_other_edit = has_changed and not damage
     return LiveCheck(headline(answer), live.retrieval, is_alike, differences, tests, has_more, damage, has_other_edit)
 
 
-def _search_loss(changes: Changes) -> str:
-    """Name URLs that the draft leaves open to search engines and the live file does not, the largest engines first."""
-    closed = [it for it in changes.changes if it.after is Verdict.BLOCKED]
+def _search_loss(live: RobotsFile, changes: Changes, draft: Draft, budget: Budget) -> str:
+    """Name pages that the draft leaves open to search engines and the live file does not, the largest engines first.
+
+    A rule about a parameter is how a crawl trap is closed, so it counts only if it takes a URL that the site needs.
+    """
+    paths = [*draft.suite.paths, *(draft.known.wanted if draft.known else ())]
+    real: list[Change] = []
+    with suppress(TooMuchWork):
+        real = changes_of_paths(draft.robots, live, changes, {}, paths, budget.share(SEARCH_SECONDS))
+    others = [it for it in changes.changes if not {"?", "&", "="}.intersection(it.pattern)]
+    closed = [it for it in (*real, *others) if it.after is Verdict.BLOCKED]
     for engines in (MAJOR_SEARCH, crawlers_for(Purpose.SEARCH)):
         tokens = {crawler.token for crawler in engines}
         for change in closed:
             if losers := [name for name in change.crawlers if name in tokens]:
+                example = examples_phrase([change.path], [change.path] if is_made_up(change) else ())
                 return (
-                    f"The live file keeps {crawlers_phrase(losers)} from URLs that the draft allows, such as "
-                    f"{shortened(change.path)}."
+                    f"The live file keeps {crawlers_phrase(losers)} from URLs that the draft allows, such as {example}."
                 )
     return ""
 

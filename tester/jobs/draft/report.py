@@ -22,7 +22,7 @@ from tester.jobs.draft.evidence import Draft
 from tester.jobs.draft.instructions import Instructions, instructions_for
 from tester.jobs.draft.known_urls import known_url_notices
 from tester.jobs.draft.publishing import LiveCheck, check_live
-from tester.jobs.draft.risks import unasked_risks
+from tester.jobs.draft.risks import statable_risks, unasked_risks
 from tester.jobs.draft.starting import StartingPoint, start_notices, starting_point
 from tester.jobs.draft.tools import Tools, build_tools
 from tester.jobs.expectations import JudgedTests, headline_of, notices_about
@@ -46,6 +46,8 @@ class DraftReport(Report, frozen=True, kw_only=True):
     """None while the draft is the file that it started from."""
     risks: list[Finding]
     """What holds the draft back: the edit's dangers that no test asks for, and the problems that it brought in."""
+    statable_risks: dict[str, Finding]
+    """In a round of the editor, those that one press can add the tests for, by their keys."""
     weighing: Weighing | None
     cdn_lines: list[int]
     """The lines that a CDN adds as the file is served."""
@@ -112,7 +114,7 @@ def build_report(draft: Draft, budget: Budget) -> DraftReport:
         comparison = report_on_edit(
             draft.start, draft.data, suite.site, suite.paths, budget, weighing=draft.weighing, known=draft.known
         )
-        risks = unasked_risks(comparison, findings, start, robots, tests)
+        risks = unasked_risks(draft, comparison, findings, tests, budget)
     notices = [*cautions(start, robots), *instructions.notices, *_notices(draft, tests, comparison)]
     live = check_live(draft.live, draft, risks, notices, budget) if draft.live else None
     is_empty = not any(map(content_of, robots.all_lines))
@@ -138,6 +140,7 @@ def build_report(draft: Draft, budget: Budget) -> DraftReport:
         findings=findings,
         comparison=comparison,
         risks=risks,
+        statable_risks=statable_risks(draft, risks) if draft.round and comparison else {},
         weighing=draft.weighing,
         cdn_lines=injected_lines(robots),
         starting=starting_point(draft, budget),

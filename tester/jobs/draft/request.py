@@ -5,6 +5,7 @@ from hashlib import sha256
 
 from msgspec import Struct
 
+from tester.engine.compare.known_urls import Kind
 from tester.engine.compare.weighing import Weighing
 from tester.engine.errors import TooLarge
 from tester.engine.matching.patterns import Verdict
@@ -68,6 +69,8 @@ class Weighed(Struct, frozen=True):
     edit: str = ""
     """The fingerprint of the edit that was weighed."""
     why_not: Unweighed | None = None
+    tested: dict[Kind, list[str]] = {}
+    """The known URLs that have a test, which can say that their loss is meant."""
 
 
 class DraftRequest(Struct, frozen=True, kw_only=True):
@@ -101,6 +104,8 @@ class DraftRequest(Struct, frozen=True, kw_only=True):
     is_editing: bool = False
     """The answer goes back into the editor and is not saved."""
     edit: EditRequest | None = None
+    meant_risk: str = ""
+    """The key of a risk that the owner means. The tests that say so are added to the text."""
     check_live: bool = False
 
     def served_at(self, site: str) -> Source | None:

@@ -17,8 +17,9 @@ from tester.jobs.draft.evidence import Draft, Round
 from tester.jobs.draft.known_urls import with_known_urls, with_shareable_weighing, with_weighing
 from tester.jobs.draft.report import build_report
 from tester.jobs.draft.request import DraftRequest, EditRequest, Intent, check_draft_size, fingerprint
+from tester.jobs.draft.risks import tests_asking_for
 from tester.jobs.draft.starting import is_private, read_today, with_todays_file, without_private_start
-from tester.jobs.draft.suite import with_tests_from
+from tester.jobs.draft.suite import joined_tests, with_tests_from
 from tester.jobs.expectations import DEFAULT_CRAWLERS
 from tester.jobs.sources import optional_origin, read_site, require_editable, source_notices
 from tester.lists.expected_cells import crawlers_in
@@ -36,7 +37,15 @@ def run(request: DraftRequest, context: Context) -> Draft:
     draft = replace(draft, round=this_round)
     if request.edit:
         draft = _edited(draft, this_round, request.edit, context.budget)
-    return with_weighing(draft, context.budget)
+    draft = with_weighing(draft, context.budget)
+    return _with_risk_meant(draft, request.meant_risk, context.budget) if request.meant_risk else draft
+
+
+def _with_risk_meant(draft: Draft, key: str, budget: Budget) -> Draft:
+    if not (risk := build_report(draft, budget).statable_risks.get(key)):
+        return draft
+    tests = joined_tests([draft.tests, "# These are blocked on purpose.", *tests_asking_for(risk, draft, budget)])
+    return with_weighing(replace(draft, tests=tests), budget)
 
 
 def _draft_of(request: DraftRequest, context: Context) -> Draft:

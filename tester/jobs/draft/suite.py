@@ -1,7 +1,7 @@
 """An editor's tests: kept as text, and run on one file."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from tester.engine.budget import Budget
 from tester.engine.editing.proposal import NoEdit
@@ -34,7 +34,11 @@ def with_tests_from(text: str, file: bytes, column: str) -> str:
     """Return the text with the tests of an uploaded file added as lines."""
     if not (added := read_tests(file, column).expectations):
         raise Refusal("This file holds no tests.")
-    return (text.rstrip() + "\n" if text.strip() else "") + format_tests(added)
+    return joined_tests([text, format_tests(added)])
+
+
+def joined_tests(texts: Iterable[str]) -> str:
+    return "".join(text.rstrip() + "\n" for text in texts if text.strip())
 
 
 class Suite:
@@ -45,7 +49,8 @@ class Suite:
         targets = [normalise(test.url) for test in self._tests if not test.problem]
         origins = Counter(target.origin for target in targets if target.origin)
         self.site = site or next((origin for origin, _ in origins.most_common(1)), "")
-        self.paths = [target.path for target in targets if target.origin in ("", self.site)] + list(own_paths)
+        self.test_paths = [target.path for target in targets if target.origin in ("", self.site)]
+        self.paths = [*self.test_paths, *own_paths]
 
     def require_own(self, url: str) -> None:
         origin = normalise(url).origin

@@ -231,6 +231,7 @@ class EditorForm(JobForm):
             crawlers=values["crawlers"],
             is_editing=self.verb != "save",
             edit=self._edit(),
+            meant_risk=values["action"].partition(" ")[2] if self.verb == "mean" else "",
         )
         is_leaving = self.verb == "save" or self.typed("action") in DOWNLOADS
         rests_on_live_file = bool(request.served_at(optional_origin(request.site)))

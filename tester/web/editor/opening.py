@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from tester.engine.errors import Refusal
-from tester.jobs.draft.opening import corrected_request, joined_tests, request_from
+from tester.jobs.draft.opening import corrected_request, request_from
 from tester.jobs.draft.request import CHANGE_VERDICT, DraftRequest
+from tester.jobs.draft.suite import joined_tests
 from tester.queue import runner
 from tester.queue.visitor import Visitor
 from tester.web.editor.form import DOWNLOADS, EditorForm

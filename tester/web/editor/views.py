@@ -133,7 +133,7 @@ def _run_round(request: HttpRequest, form: EditorForm) -> DraftReport:
         history = replace(history, platform=report.instructions.guess)
     if history != typed:
         form.show(history)
-    if form.uploads.pop("tests_file", None):
+    if form.uploads.pop("tests_file", None) or job_request.meant_risk:
         form.refill(tests=report.tests_text, column="")
     return report
 

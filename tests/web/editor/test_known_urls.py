@@ -7,10 +7,11 @@ from django.test import Client
 from tester.jobs.draft.request import FIX_ALL
 from tester.results import permalinks
 from tester.web.editor.history import History
-from tests.support.editor import check_live, fields_of, id_of, press, tone
+from tests.support.editor import actions, check_live, fields_of, half_a_minute_passes, id_of, press, tone
 from tests.support.hosts import answer
 from tests.support.pages import dom, notices, text, values
-from tests.support.shop import RULES, SHOP, index, open_shop, urlset
+from tests.support.shop import HOME, RULES, SHOP, index, open_shop, urlset
+from tests.support.shop import page as html_page
 from tests.support.traffic import DRAFT, FILE, hit, shop_log, visit
 
 CLOSING = RULES + "Disallow: /products/\n"
@@ -167,3 +168,55 @@ def test_a_crawled_url_is_an_example_in_the_editor_and_is_not_saved(client):
     saved = press(client, page, "save", shares_start="yes")
     assert "such as /reset?token=secret." in text(page, "#changes")
     assert "secret" not in repr(permalinks.evidence_of(permalinks.find(id_of(saved)))) + saved.text
+
+
+@pytest.mark.parametrize(("parameter", "is_lost"), [("add-to-cart", False), ("orderby", False), ("page_id", True)])
+def test_blocking_a_parameter_is_a_loss_only_if_a_known_page_goes(client, web, parameter, is_lost):
+    shop = open_shop(web, routes={"/": html_page(HOME + f'<a href="/shop/?{parameter}=7">Seven</a>')})
+    source, closing = audit(client), RULES + f"Disallow: /*?{parameter}=\n"
+    assert bool(dangers(typed(client, source, closing))) == is_lost
+    saved = press(client, typed(client, source, RULES + "Disallow: /tmp/\n"), "save")
+    shop.routes["/robots.txt"] = answer(closing)
+    half_a_minute_passes()
+    word = "Search engines lose URLs" if is_lost else "Not like the draft"
+    assert text(check_live(client, saved), ".verdict .word") == word
+
+
+def test_a_sitemap_url_may_be_blocked_once_each_one_has_its_test(client, source):
+    page = typed(client, source, CLOSING)
+    one, both = "blocked /products/kettle", "blocked /products/kettle\nblocked /products/teapot"
+    for_google = "blocked /products/kettle\nblocked /products/teapot Googlebot"
+    others = "blocked /products/kettle\nblocked /products/unlisted"
+    tones = [tone(press(client, page, "check", tests=tests)) for tests in (one, for_google, others, both)]
+    assert tones == ["bad", "bad", "bad", "good"]
+
+
+@pytest.mark.parametrize(
+    ("rules", "tests"),
+    [
+        ("Disallow: /products/\n", ["/products/kettle", "/products/teapot"]),
+        ("Disallow: /\n", ["/"]),
+        ("Allow: /$\nDisallow: /\n", ["/any-other-page", "/theme/site.css", "/social/card.png", "/icons/shop.png"]),
+        ("User-agent: Yandex\nDisallow: /cart/\nDisallow: /about$\n", ["/about"]),
+    ],
+)
+def test_a_meant_loss_is_stated_in_tests_and_stays_green_once_saved(client, source, rules, tests):
+    page = typed(client, source, RULES + rules)
+    for _ in range(2):
+        if any(action.startswith("mean") for action in actions(page)):
+            page = press(client, page, "mean")
+    added = [line.split()[1] for line in fields_of(page)["tests"].splitlines() if line.startswith("blocked")]
+    saved = press(client, page, "save")
+    assert (added, dangers(page), tone(page), tone(saved)) == (tests, [], "good", "good")
+    assert dangers(press(client, page, "check", tests="allowed /robots.txt"))
+
+
+def test_tests_of_real_pages_do_not_ask_to_close_all_the_others(client):
+    page = client.post("/editor/", {"robots_txt": RULES, "tests": "allowed /\nblocked /private/"})
+    closed = press(client, page, "check", robots_txt=RULES + "Allow: /$\nDisallow: /\n")
+    assert ("loses-most" in dangers(closed), tone(press(client, closed, "mean"))) == (True, "good")
+
+
+def test_a_risk_is_meant_only_for_the_draft_that_it_was_shown_for(client, source):
+    page = press(client, typed(client, source, CLOSING), "mean", robots_txt=CLOSING + "Disallow: /about$\n")
+    assert (fields_of(page)["tests"].strip(), tone(page)) == ("", "bad")

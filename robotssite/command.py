@@ -50,29 +50,53 @@ def _manage(options: Namespace) -> int:
     return 0
 
 
-def build_parser() -> ArgumentParser:
+def _add_serve(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--bind", type=_address, default="127.0.0.1:8000", metavar="HOST:PORT", help="default: %(default)s"
+    )
+    parser.set_defaults(run=_serve)
+
+
+def _add_manage(parser: ArgumentParser) -> None:
+    parser.add_argument("words", nargs="...")
+    parser.set_defaults(run=_manage)
+
+
+_COMMANDS = {
+    "check": (arguments.add_check, "test URLs, or check a file for faults"),
+    "lint": (arguments.add_lint, "check files before a commit or a release"),
+    "compare": (arguments.add_compare, "list the URLs that an edit affects"),
+    "fix": (arguments.add_fix, "repair, tidy or edit a file"),
+    "audit": (arguments.add_audit, "audit a site from its address, or many sites"),
+    "traffic": (arguments.add_traffic, "weigh a file against access logs and search exports"),
+    "serve": (_add_serve, "run the web site"),
+    "manage": (_add_manage, "run an operator’s command: prune, backup, check --deploy"),
+}
+
+
+def build_parser(first_word: str = "") -> ArgumentParser:
+    """If the first word names a command, the others are left out, since each takes time to set up."""
     parser = _Parser(prog="robots-tester", description="Find out what a robots.txt file lets crawlers fetch.")
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND", parser_class=_Parser)  # type: ignore[call-overload]
-    arguments.add_check(commands.add_parser("check", help="test URLs, or check a file for faults"))
-    arguments.add_lint(commands.add_parser("lint", help="check files before a commit or a release"))
-    arguments.add_compare(commands.add_parser("compare", help="list the URLs that an edit affects"))
-    arguments.add_fix(commands.add_parser("fix", help="repair, tidy or edit a file"))
-    arguments.add_audit(commands.add_parser("audit", help="audit a site from its address, or many sites"))
-    arguments.add_traffic(commands.add_parser("traffic", help="weigh a file against access logs and search exports"))
-    serve = commands.add_parser("serve", help="run the web site")
-    serve.add_argument(
-        "--bind", type=_address, default="127.0.0.1:8000", metavar="HOST:PORT", help="default: %(default)s"
-    )
-    serve.set_defaults(run=_serve)
-    manage = commands.add_parser("manage", help="run an operator’s command: prune, backup, check --deploy")
-    manage.add_argument("words", nargs="...")
-    manage.set_defaults(run=_manage)
+    for name in [first_word] if first_word in _COMMANDS else _COMMANDS:
+        add_options, purpose = _COMMANDS[name]
+        add_options(commands.add_parser(name, help=purpose))
     return parser
 
 
+def _import_msgspec_alone() -> None:
+    """msgspec takes typing_extensions if it can. We need nothing of that, and it is an eighth of a short run."""
+    if "typing_extensions" not in sys.modules:
+        sys.modules["typing_extensions"] = None  # type: ignore[assignment]  # this makes importing it fail
+        try:
+            import msgspec  # noqa: F401
+        finally:
+            del sys.modules["typing_extensions"]
+
+
 def _parse_arguments() -> Namespace:
-    parser = build_parser()
+    parser = build_parser(*sys.argv[1:2])
     options, rest = parser.parse_known_args()
     # argparse leaves over the URLs that come after an option when others came before it.
     if "url" in options and not any(word.startswith("-") for word in rest):
@@ -88,6 +112,7 @@ def main() -> None:
     is_job = options.run not in (_serve, _manage)
     if is_job:
         collect_rarely()
+        _import_msgspec_alone()
     try:
         status = options.run(options)
         sys.stdout.flush()

@@ -25,7 +25,7 @@ _PATIENCE_SECONDS = 1.0
 # GitHub's runner takes this for the start of a command, wherever it stands in a line of a job's output.
 _RUNNER_COMMAND = "##["
 # JSON may hold these as they are: that bracket, DEL, the C1 controls, and the marks that reorder text.
-_RAW_CONTROLS = re.compile(rb"(?<=##)\[|\x7f|\xc2[\x80-\x9f]|\xe2\x80[\x8e\x8f\xa8-\xae]|\xe2\x81[\xa6-\xa9]")
+_RAW_CONTROLS = rb"(?<=##)\[|\x7f|\xc2[\x80-\x9f]|\xe2\x80[\x8e\x8f\xa8-\xae]|\xe2\x81[\xa6-\xa9]"
 
 
 def labelled(word: str, text: str, width: int = 8) -> str:
@@ -50,7 +50,7 @@ def write_json(chunks: Iterable[bytes]) -> None:
 def _escaped(chunk: bytes) -> bytes:
     if chunk.isascii() and b"\x7f" not in chunk and _RUNNER_COMMAND.encode() not in chunk:
         return chunk
-    return _RAW_CONTROLS.sub(lambda control: b"\\u%04x" % ord(control[0].decode()), chunk)
+    return re.sub(_RAW_CONTROLS, lambda control: b"\\u%04x" % ord(control[0].decode()), chunk)
 
 
 def write_lines(lines: Iterable[str]) -> None:

@@ -27,6 +27,8 @@ _HOST_AND_PORT = re.compile(r"(?![^:]{255})(?:(?:[a-z0-9_-]{1,63}+(?:\.|(?=:|$))
 # Most URLs in a list are normal already. For those only the origin needs the URL parser, and only once.
 _PLAIN = r"[A-Za-z0-9_!$&()*+,/:;=?@~\[\]-]*+"
 _NORMAL_PATH = rf"/{_PLAIN}(?:(?:(?<!/)\.|%(?!2E)[0-9A-F]{{2}}){_PLAIN})*+"
+# The parser has nothing to do for a host with no international label, no number at its end and no port.
+_PLAIN_ORIGIN = re.compile(r"https?://(?!.*xn--)(?:[a-z0-9-]{1,63}+\.)*+[a-z][a-z0-9-]{0,62}+")
 _NORMAL_URL = re.compile(rf"(https?://[a-z0-9.-]{{1,254}}+(?::[0-9]{{1,5}}|))({_NORMAL_PATH})")
 _SHORT_NORMAL_PATH = rf"(?!.{{{MAX_URL_LENGTH // 2}}}){_NORMAL_PATH}"
 is_plainly_normal = re.compile(_SHORT_NORMAL_PATH).fullmatch
@@ -134,6 +136,8 @@ def is_normal_path(path: str) -> bool:
 
 
 def host_of(origin: str) -> str:
+    if _PLAIN_ORIGIN.fullmatch(origin):
+        return origin.partition("://")[2]
     import ada_url
 
     return ada_url.parse_url(origin, attributes=("hostname",))["hostname"]
@@ -176,11 +180,11 @@ def _assume_https(text: str) -> str:
 
 @lru_cache(maxsize=256)
 def _normal_origin(origin: str) -> str:
-    return _parse(origin).origin
+    return origin if _PLAIN_ORIGIN.fullmatch(origin) else _parse(origin).origin
 
 
 def _parse(url: str) -> Target:
-    import ada_url  # checking a file, or a plain path against one, never needs it
+    import ada_url  # slow to import, and a plain URL does not need it
 
     try:
         href = ada_url.normalize_url(url)

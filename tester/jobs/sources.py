@@ -14,7 +14,7 @@ from tester.fetching.source import Fault, Outcome, Source
 from tester.jobs.context import Context
 from tester.jobs.failures import failure_steps
 
-_LONE_ADDRESS = re.compile(rb"\s*+(?:https?://\S++|(?:[\w-]++\.)++[a-z]{2,}+(?::\d++)?(?:/\S*+)?)\s*+", re.IGNORECASE)
+_LONE_ADDRESS = rb"(?i)\s*+(?:https?://\S++|(?:[\w-]++\.)++[a-z]{2,}+(?::\d++)?(?:/\S*+)?)\s*+"
 
 
 class UnknownFile(Refusal):
@@ -40,7 +40,7 @@ def optional_origin(address: str) -> str:
 
 def refuse_lone_address(data: bytes) -> None:
     """An address pasted in place of a file would be read as a file without rules, which allows everything."""
-    if _LONE_ADDRESS.fullmatch(data):
+    if re.fullmatch(_LONE_ADDRESS, data):
         raise Refusal(
             "This is a web address, not the text of a robots.txt file. Paste the file’s lines, or give the address "
             "as the site, and we read its live file."

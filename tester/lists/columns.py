@@ -18,6 +18,8 @@ Rows = Callable[[], Iterator[Row]]
 
 SAMPLE_ROWS = 1_000
 WHOLE_LINES = "whole lines"
+EXPECTING = ", expecting "
+"""Joins the column of URLs and the column of verdicts in an answer, as in `URL, expecting Blocked?`."""
 
 _SAMPLE_CELLS = 200_000
 _MAX_CHOICES = 30

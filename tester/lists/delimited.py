@@ -18,7 +18,7 @@ from tester.lists.rows import Opener, csv_rows, lines, whole_lines
 _SEPARATORS = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars", " ": "spaces"}
 _SAMPLE_WIDTH = 4_000
 _MAX_LINES_IN_CELL = 100
-_OPEN_CELL = re.compile(r"""(?:^|[,;|\t]) *+"(?:[^"]|"")*+$""")
+_OPEN_CELL = r"""(?:^|[,;|\t]) *+"(?:[^"]|"")*+$"""
 
 
 def columns_in_text(opener: Opener, file_name: str = "") -> list[Column]:
@@ -26,8 +26,7 @@ def columns_in_text(opener: Opener, file_name: str = "") -> list[Column]:
     stripped = (line[:_SAMPLE_WIDTH].strip("\r\n ") for line in lines(opener))
     first_lines = list(islice((line for line in stripped if line.strip(",;|\t ")), SAMPLE_ROWS))
     sample = [record for record in _records(first_lines) if record.strip(',;|\t "')]
-    joined = "".join(sample)
-    splits = _fitting([_Split(sample if separator in joined else [], separator) for separator in _SEPARATORS])
+    splits = _fitting([_Split(sample if _may_divide(sample, it) else [], it) for it in _SEPARATORS])
     columns = [
         replace(column, has_header=column.has_header and split.separator != " ")
         for split in splits
@@ -47,12 +46,21 @@ def columns_in_text(opener: Opener, file_name: str = "") -> list[Column]:
     return [*columns, Column(undivided, heading_rows(rows), 0, label, (file_name,), urls, mostly_urls, text=opener)]
 
 
+def _may_divide(sample: list[str], separator: str) -> bool:
+    """Splitting is slow, and needless where the first line and most of the others are a URL alone."""
+    undivided = [line for line in sample if separator not in line]
+    if len(undivided) == len(sample):
+        return False
+    opens_with_url = separator not in sample[0] and looks_like_url(sample[0])
+    return not (opens_with_url and sum(map(looks_like_url, undivided)) * 2 > len(sample))
+
+
 def _records(sample: list[str]) -> Iterator[str]:
     """Join the lines of each quoted cell that has several, so that none of them is taken for a row."""
     at = 0
     while at < len(sample):
         end = at
-        if sample[at].count('"') % 2 and _OPEN_CELL.search(sample[at]):
+        if sample[at].count('"') % 2 and re.search(_OPEN_CELL, sample[at]):
             following = range(at + 1, min(at + _MAX_LINES_IN_CELL, len(sample)))
             end = next((later for later in following if sample[later].count('"') % 2), at)
         yield " ".join(sample[at : end + 1])[:_SAMPLE_WIDTH]

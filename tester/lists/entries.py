@@ -19,7 +19,7 @@ MAX_URLS = 50_000
 MAX_CHARACTERS = 16_000_000
 
 _PLAIN_STARTS = ("https://", "http://", "/")
-_CREDENTIALS = re.compile(r"(?<![^/\s])[^/\s]*@")
+_CREDENTIALS = r"(?<![^/\s])[^/\s]*@"
 # A browser would make some URL of each of these, and the wrong thing would be tested.
 _NOT_URLS = {
     re.compile("\ufffd"): (
@@ -167,4 +167,4 @@ def _is_intact(text: str) -> bool:
 def excerpt(text: str) -> str:
     """Enough of an entry to recognise it by, without any password that it holds."""
     start = text[:MAX_URL_LENGTH].strip()
-    return shortened(_CREDENTIALS.sub("", start) if "@" in start else start, 200)
+    return shortened(re.sub(_CREDENTIALS, "", start) if "@" in start else start, 200)

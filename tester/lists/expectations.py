@@ -7,12 +7,13 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
-from urllib.parse import quote
+
+from msgspec import Struct
 
 from tester.engine.errors import Refusal
 from tester.engine.matching.patterns import Verdict
 from tester.engine.phrases import quoted
+from tester.engine.syntax.escapes import escape
 from tester.engine.urls import normalise
 from tester.lists.entries import Expectation, UrlList, excerpt
 from tester.lists.expected_cells import VERDICT_PATTERN, crawlers_in, verdict_in
@@ -20,22 +21,22 @@ from tester.lists.headers import looks_like_url
 from tester.lists.rows import Opener, lines
 
 _URL = r"""["“](?P<quoted>[^"”]*+)["”]|(?P<url>\S++)"""
-_VERDICT_FIRST = re.compile(rf"(?P<verdict>{VERDICT_PATTERN})[\s:,;=]++(?:{_URL})(?P<crawlers>.*)", re.IGNORECASE)
-_URL_FIRST = re.compile(
-    rf"(?:{_URL})[\s:,;=>→-]++(?:(?:is|should be|must be)\s++)?"
-    rf"(?P<verdict>{VERDICT_PATTERN})(?![^\s,;:])(?P<crawlers>.*)",
-    re.IGNORECASE,
+_VERDICT = re.compile(VERDICT_PATTERN, re.IGNORECASE)
+_VERDICT_FIRST = rf"(?i)(?P<verdict>{VERDICT_PATTERN})[\s:,;=]++(?:{_URL})(?P<crawlers>.*)"
+_URL_FIRST = (
+    rf"(?i)(?:{_URL})[\s:,;=>→-]++(?:(?:is|should be|must be)\s++)?"
+    rf"(?P<verdict>{VERDICT_PATTERN})(?![^\s,;:])(?P<crawlers>.*)"
 )
 _PATTERN_SIGN = re.compile(r"\*|\$\Z")
 _BULLET = re.compile(r"\A(?:[-*•–]|\d{1,5}[.)])\s+")
 _COMMENT = re.compile(r"(?:\A\"?|\s)#|\A\s*(?:```|~~~)")
-_HEADER_LINE = re.compile(r"sep=.|(?=.*\b(?:verdict|expect))(?=.*\b(?:url|path))[^/]*", re.IGNORECASE)
+_HEADER_LINE = r"(?i)sep=.|(?=.*\b(?:verdict|expect))(?=.*\b(?:url|path))[^/]*"
 _UNREAD = "? "
 """Starts the line that stands for a row of a file which could not be read, and that says why."""
 _HOW_TO_WRITE = "Write “allowed” or “blocked”, and then a URL or a path, as in “blocked /cart/”."
 
 
-class _Parts(NamedTuple):
+class _Parts(Struct, frozen=True):
     verdict: Verdict
     url: str
     crawlers: str
@@ -43,7 +44,7 @@ class _Parts(NamedTuple):
 
 def format_test(verdict: Verdict, url: str, crawlers: tuple[str, ...] = ()) -> str:
     """Return the line that reads back as this test."""
-    escaped = _PATTERN_SIGN.sub(lambda sign: quote(sign[0]), url)
+    escaped = escape(_PATTERN_SIGN, url)
     return f"{verdict}  {escaped}  {', '.join(crawlers)}".rstrip()
 
 
@@ -52,7 +53,8 @@ def refuse_pattern(url: str) -> None:
     if sign := _PATTERN_SIGN.search(url):
         raise Refusal(
             f"This looks like a rule, because of its {sign[0]}. Write a real URL that the rule is meant for, such as "
-            f"/shoes?sort=price for /*?sort=. If the URL itself has a {sign[0]}, write that as {quote(sign[0])}."
+            f"/shoes?sort=price for /*?sort=. If the URL itself has a {sign[0]}, write that as "
+            f"{escape(_PATTERN_SIGN, sign[0])}."
         )
 
 
@@ -79,8 +81,8 @@ def read_test_lines(opener: Opener) -> UrlList:
             why = text.removeprefix(_UNREAD)[:400]
             test = Expectation(row, "?", problem=f"{why} Replace this line with the test.")
         elif parts := _parts(text):
-            test = read_expectation(row, *parts)
-        elif not urls.expectations and _HEADER_LINE.fullmatch(text[:300]):
+            test = read_expectation(row, parts.verdict, parts.url, parts.crawlers)
+        elif not urls.expectations and re.fullmatch(_HEADER_LINE, text[:300]):
             continue
         else:
             test = Expectation(row, excerpt(text), problem=_HOW_TO_WRITE)
@@ -106,7 +108,9 @@ def _parts(text: str) -> _Parts | None:
             return parts
     if text[0] == text[-1] == '"':
         text = text[1:-1]
-    match = _VERDICT_FIRST.fullmatch(text) or _URL_FIRST.fullmatch(text)
+    if not _VERDICT.search(text):
+        return None
+    match = re.fullmatch(_VERDICT_FIRST, text) or re.fullmatch(_URL_FIRST, text)
     if not (match and (verdict := verdict_in(match["verdict"]))):
         return None
     url = match["quoted"] or match["url"] or ""

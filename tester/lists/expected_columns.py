@@ -5,18 +5,16 @@ a column counts only if its header says that it is expected, or the user does.
 """
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from tester.engine.errors import Question, Refusal
 from tester.engine.matching.patterns import Verdict
 from tester.engine.phrases import listed, quoted, shortened
-from tester.lists.columns import Column, sample_of
+from tester.lists.columns import EXPECTING, Column, sample_of
 from tester.lists.entries import Expectation, UrlList, excerpt
 from tester.lists.expectations import read_expectation
 from tester.lists.expected_cells import VERDICT_PATTERN, names_known_crawler, verdict_in
-
-EXPECTING = ", expecting "
-"""Joins the column of URLs and the column of verdicts in an answer, as in `URL, expecting Blocked?`."""
 
 _EXPECTED_HEADER = re.compile(r"(?<![a-z])(?:expect|should|want|must|desired|intended)", re.IGNORECASE)
 # Parsers answer whether a URL may be fetched, so under this header true means allowed.
@@ -28,7 +26,7 @@ _YES_OR_NO = dict.fromkeys(("yes", "y", "true", "1", "1.0"), True) | dict.fromke
 )
 
 
-class _VerdictColumn(NamedTuple):
+class _VerdictColumn(Struct, frozen=True):
     at: int
     name: str
     asks: Verdict | None = None

@@ -29,6 +29,8 @@ def has_url(cells: list[str]) -> bool:
 
 def heading_rows(sample: list[list[str]]) -> int:
     """How many rows come before the data. The last of them is the header."""
+    if sample and has_url(sample[0]) and max(map(len, sample)) == 1:
+        return 0
     fullness = [len([*filter(str.strip, cells)]) for cells in sample]
     data = [at for at, cells in enumerate(sample) if has_url(cells)]
     if not data:

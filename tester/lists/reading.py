@@ -4,11 +4,9 @@ from functools import partial
 
 from tester.engine.budget import Budget
 from tester.engine.errors import Refusal
-from tester.lists.columns import Column, choose, extract
+from tester.lists.columns import EXPECTING, Column, choose, extract
 from tester.lists.entries import UrlList
 from tester.lists.expectations import is_tests_text, read_test_lines
-from tester.lists.expected_columns import EXPECTING, add_expected_columns, has_verdict_column
-from tester.lists.exports import add_export
 from tester.lists.logs.misplaced import refuse_log
 from tester.lists.rows import open_text
 from tester.lists.sitemaps import is_xml, parse_sitemap
@@ -65,12 +63,22 @@ def _opens_with_header(data: bytes) -> bool:
 
 
 def _is_table_of_verdicts(columns: list[Column]) -> bool:
-    return any(column.has_header and has_verdict_column(column) for column in columns)
+    if not (headed := [column for column in columns if column.has_header]):
+        return False
+    from tester.lists.expected_columns import has_verdict_column  # as in `_read_table`
+
+    return any(map(has_verdict_column, headed))
 
 
 def _read_table(columns: list[Column], wanted: str, *, is_tests: bool = False) -> UrlList:
     column = choose(columns, wanted.partition(EXPECTING)[0])
     urls = extract(column)
+    if column.is_whole_lines and not column.settings:
+        return urls
+    # A plain list needs no reader of other columns, and they are slow to import.
+    from tester.lists.expected_columns import add_expected_columns
+    from tester.lists.exports import add_export
+
     add_expected_columns(column, urls, wanted, is_tests=is_tests)
     add_export(column, urls)
     return urls

@@ -12,7 +12,6 @@ from tester.lists.columns import Column, url_columns
 from tester.lists.delimited import columns_in_text
 from tester.lists.packing import ZIP_START, gunzipped, zipped_files
 from tester.lists.rows import Opener, open_text, sheet_rows
-from tester.lists.search_console import settings_in
 from tester.lists.sitemaps import is_xml
 
 _BINARY_STARTS = (ZIP_START, b"\xd0\xcf\x11\xe0")
@@ -65,6 +64,8 @@ def _columns_in_files(files: dict[str, bytes], rewrite: Rewrite) -> list[Column]
 
 
 def _with_settings(columns: list[Column], sheets: Iterable[Opener]) -> list[Column]:
+    from tester.lists.search_console import settings_in
+
     settings = settings_in(sheets)
     return [replace(column, settings=settings) for column in columns]
 

@@ -1,10 +1,11 @@
 from contextlib import suppress
 
+import ada_url
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tester.engine.urls import MAX_URL_LENGTH, BadUrl, Target, already_normal, normalise, typed_path
+from tester.engine.urls import MAX_URL_LENGTH, BadUrl, Target, already_normal, host_of, normalise, typed_path
 
 
 @pytest.mark.parametrize(
@@ -112,3 +113,15 @@ def test_only_a_quote_bracket_or_bullet_is_called_one(typed):
         normalise(typed)
     with pytest.raises(BadUrl, match="quotation marks"):
         normalise(f"“{typed}”")
+
+
+@settings(max_examples=1000)
+@given(
+    st.lists(st.sampled_from(["a", "z", "0", "0x", "1", ".", "-", "xn--", "b" * 62]), min_size=1, max_size=7).map(
+        "".join
+    )
+)
+def test_the_shortcut_for_plain_hosts_agrees_with_the_url_parser(host):
+    parsed = normalise_or_none(f"HTTPS://{host}/")
+    assert normalise_or_none(f"https://{host}/") == parsed
+    assert parsed is None or host_of(parsed.origin) == ada_url.URL(parsed.origin).hostname

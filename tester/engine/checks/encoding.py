@@ -31,7 +31,7 @@ _SECOND_FIELD = (
     rb"|(?:User-[aA]gent|Disallow|Sitemap): "
 )
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08]")
-_RECORD = re.compile(rb"user.?agent|allow|sitemap|\A\s*+#", re.IGNORECASE)
+_RECORD = rb"(?i)user.?agent|allow|sitemap|\A\s*+#"
 _VISIBLE_ASCII = bytes(range(0x20, 0x7F)) + b"\t\r\n"
 
 
@@ -53,7 +53,7 @@ def other_format_of(data: bytes) -> str:
     """Return what the file is, if it is not text. Stray bytes beside a rule leave it a robots.txt."""
     if name := next((name for start, name in OTHER_FORMATS.items() if data.startswith(start)), None):
         return name
-    is_binary = _CONTROL_BYTE.search(data, 0, 4096) and not is_utf16(data) and not _RECORD.search(data)
+    is_binary = _CONTROL_BYTE.search(data, 0, 4096) and not is_utf16(data) and not re.search(_RECORD, data)
     return "binary data, not text" if is_binary else ""
 
 

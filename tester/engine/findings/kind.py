@@ -1,7 +1,8 @@
 """An entry of the catalogue of findings."""
 
 from enum import StrEnum
-from typing import NamedTuple
+
+from msgspec import Struct
 
 
 class Fixer(StrEnum):
@@ -25,7 +26,7 @@ _FIXERS = {
 }
 
 
-class FindingKind(NamedTuple):
+class FindingKind(Struct, frozen=True):
     key: str
     """The code, or `code:variant` where one code has several wordings."""
     topic: str

@@ -8,7 +8,7 @@ from tester.engine.matching.robots import RobotsFile
 from tester.engine.platforms.stock_rules import SHOP_NUMBER
 from tester.engine.syntax.parser import Field, Record, as_text
 
-_NUMBER_FIRST = re.compile(r"(?<=: )/\d+/(?=(?:checkouts|orders)$)")
+_NUMBER_FIRST = r"(?<=: )/\d+/(?=(?:checkouts|orders)$)"
 
 
 class Block(Struct, frozen=True):
@@ -41,4 +41,4 @@ def plain_line(record: Record) -> str:
 
 def stock_line(record: Record) -> str:
     """Return a line as the table of defaults would spell it."""
-    return _NUMBER_FIRST.sub(SHOP_NUMBER, plain_line(record))
+    return re.sub(_NUMBER_FIRST, SHOP_NUMBER, plain_line(record))

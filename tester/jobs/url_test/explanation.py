@@ -7,7 +7,6 @@ from typing import Literal
 from msgspec import Struct
 
 from tester.engine.budget import Budget
-from tester.engine.checks.surprises import find_surprises
 from tester.engine.crawlers.crawler import ANY, Claim, Crawler, Purpose
 from tester.engine.crawlers.table import CRAWLERS
 from tester.engine.errors import TooMuchWork
@@ -128,6 +127,8 @@ def explain(
 def explanation_notices(
     robots: RobotsFile, crawler: Crawler, path: str, given: Decision, found: engine.Explanation
 ) -> Iterator[Notice]:
+    from tester.engine.checks.surprises import find_surprises  # a list never needs it
+
     today = found.decision
     if (today.verdict, today.line) != (given.verdict, given.line):
         yield notice("answer-differs-today", filter(None, [today.line]), verdict=today.verdict)

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from itertools import islice
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
+
+from msgspec import Struct
 
 from tester.engine.matching.patterns import Verdict
 from tester.engine.matching.verdict import Decision
@@ -17,7 +19,7 @@ T = TypeVar("T")
 _CHUNK = 1_000
 
 
-class Cell(NamedTuple):
+class Cell(Struct, frozen=True):
     crawler: str
     decision: Decision
     live: Decision | None

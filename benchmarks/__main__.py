@@ -58,7 +58,7 @@ def main() -> None:
             parts = {
                 "peers": lambda: matching.against_peers(Inputs(seed)),
                 "report": lambda: matching.full_report(Inputs(seed)),
-                "protego": lambda: commands.against_protego(folder, Inputs(seed)),
+                "protego": lambda: commands.against_protego(folder, seed, options.real_files),
                 "susbot": lambda: commands.against_susbot(folder, Inputs(seed)),
                 "throughput": lambda: throughput.run(site, Inputs(seed)),
                 "features": lambda: interfaces.features(site, Inputs(seed)),

@@ -62,6 +62,10 @@ def star_file(rules: list[str]) -> str:
     return "\n".join(["User-agent: *", *rules, ""])
 
 
+def rules_in(text: str) -> list[str]:
+    return [line.strip() for line in text.splitlines() if line.startswith(("Allow: /", "Disallow: /"))]
+
+
 def with_faults(text: str) -> str:
     """Spoil one line in a hundred: its path loses the slash, or its field is misspelt or unsupported."""
     faults = cycle([(": /", ": "), ("Disallow", "Disalow"), ("Disallow", "Noindex")])

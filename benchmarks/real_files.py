@@ -9,7 +9,7 @@ from time import process_time
 
 from benchmarks import jobs, peers
 from benchmarks.harm import harms
-from benchmarks.inputs import Inputs
+from benchmarks.inputs import Inputs, rules_in
 from benchmarks.measuring import best_times, ms, print_table
 from tester.engine.budget import Budget
 from tester.engine.checks import check_file
@@ -64,10 +64,7 @@ def _edits(texts: list[str], random: Random) -> None:
 
 
 def _race(texts: list[str], inputs: Inputs) -> None:
-    work = []
-    for text in texts:
-        rules = [line.strip() for line in text.splitlines() if line.startswith(("Allow: /", "Disallow: /"))]
-        work.append((text, inputs.urls(_URLS_PER_FILE, rules or ["Allow: /"])))
+    work = [(text, inputs.urls(_URLS_PER_FILE, rules_in(text) or ["Allow: /"])) for text in texts]
 
     def on_every_file(racer: Callable[[str, list[str]], object]) -> None:
         for text, urls in work:

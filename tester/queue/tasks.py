@@ -1,6 +1,7 @@
 """The queue's rows. The queue is Django's task table, and no other module knows that table's columns.
 
 A row is found by the hash of its job's id, and whatever a visitor gave is sealed under that id.
+The steps of every job's trip are SQL, since the ORM is slowest just after a fork, and someone is waiting.
 """
 
 import json
@@ -17,16 +18,16 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django_tasks import TaskResultStatus
 from django_tasks.base import Task
-from django_tasks_db.models import DBTaskResult
+from django_tasks_db.models import DBTaskResult, get_date_max
 
 from tester.engine.errors import Refusal
 from tester.jobs.registry import JOBS
 from tester.limits import rates
-from tester.models import JobData, QueuedJob
+from tester.models import QueuedJob
 from tester.queue import refusals
 from tester.queue.status import AWAITED, Purpose, State, Status, Ticket, longest_wait
 from tester.results import disk, sealing
-from tester.results.database import borrowed_connection, execute
+from tester.results.database import as_stored, borrowed_connection, changes_a_row, execute
 
 MAX_JOBS, MAX_JOBS_PER_CLIENT = 200, 16
 LOST_AFTER = timedelta(seconds=20)
@@ -47,10 +48,22 @@ _STATES: dict[str, State] = {
 }
 _IS_WAITING, _IS_RUNNING = Q(task__status=TaskResultStatus.READY), Q(task__status=TaskResultStatus.RUNNING)
 _ENQUEUE_LOCK = 0x6A6F6273
-_SELECT_UNFINISHED = f"""
-    SELECT job.id, client, size FROM tester_queuedjob AS job
-    JOIN {DBTaskResult._meta.db_table} AS task ON task.id = task_id WHERE status IN ('READY', 'RUNNING')
+_TASKS = DBTaskResult._meta.db_table
+_JOBS_AND_TASKS = f"tester_queuedjob AS job JOIN {_TASKS} AS task ON task.id = task_id"
+_SELECT_UNFINISHED = f"SELECT job.id, client, size FROM {_JOBS_AND_TASKS} WHERE status IN ('READY', 'RUNNING')"
+_SELECT_DUE = f"""
+    SELECT client, job.id FROM {_JOBS_AND_TASKS}
+    WHERE status = 'READY' AND (run_after = %s OR run_after <= %s) AND key_name = %s ORDER BY enqueued_at
 """
+_SELECT_RUNNING = f"""
+    SELECT wrapped_id, purpose, kind, client, owner, task_id FROM {_JOBS_AND_TASKS}
+    WHERE status = 'RUNNING' AND job.id = %s
+"""
+_CLAIM = f"""
+    UPDATE {_TASKS} SET status = 'RUNNING', started_at = %s, worker_ids = %s
+    WHERE status = 'READY' AND id = (SELECT task_id FROM tester_queuedjob WHERE id = %s)
+"""
+_DATA_OF_TASK = "job_id = (SELECT id FROM tester_queuedjob WHERE task_id = %s)"
 
 # SQLite hands its write lock to whoever happens to retry first, so this process sends it one job at a time.
 _enqueueing = threading.RLock()
@@ -61,7 +74,7 @@ class Withdrawn(Exception):
 
 
 def _row(job_id: str) -> QuerySet[QueuedJob]:
-    return QueuedJob.objects.filter(pk=sealing.id_hash(job_id))
+    return QueuedJob.objects.filter(pk=sealing.id_hash(job_id)).select_related("task")
 
 
 def _sealed(job_id: str, text: str) -> bytes:
@@ -69,7 +82,7 @@ def _sealed(job_id: str, text: str) -> bytes:
 
 
 def _unsealed(job_id: str, sealed: bytes | memoryview) -> str:
-    return sealing.unseal(job_id, bytes(sealed)).decode() if sealed else ""
+    return sealing.unseal(job_id, sealed).decode() if sealed else ""
 
 
 def _id_for_workers(job_id: str) -> dict[str, Any]:
@@ -113,9 +126,8 @@ def enqueue(task: Task[[str], Any], ticket: Ticket, data: bytes, subject: str = 
 def enqueue_again(task: Task[[str], Any], ticket: Ticket, data: bytes) -> None:
     """Queue a failed job anew. If the queue refuses it, the failed one stays."""
     with _enqueueing, borrowed_connection(), transaction.atomic():
-        row = _row(ticket.id).select_for_update().first()
-        if row and (failed := _status_of(ticket.id, row)).state is State.FAILED:
-            _delete(_row(ticket.id))
+        row = _row(ticket.id).first()
+        if row and (failed := _status_of(ticket.id, row)).state is State.FAILED and _delete(row.task_id):
             enqueue(task, ticket, data, failed.subject)
 
 
@@ -134,7 +146,7 @@ def _has_place(row: QueuedJob) -> bool:
 
 def status(job_id: str) -> Status | None:
     with borrowed_connection():
-        if not (row := _row(job_id).select_related("task").first()):
+        if not (row := _row(job_id).first()):
             return None
         if row.task.status == TaskResultStatus.READY and row.key_name != sealing.wrapping_key_name():
             # It was queued under another SECRET_KEY, perhaps by an instance that has gone.
@@ -148,7 +160,7 @@ def _status_of(job_id: str, row: QueuedJob) -> Status:
         text = _unsealed(job_id, row.refusal)
         state, refusal = State.FAILED, refusals.from_data(json.loads(text)) if text else refusals.JobLost()
     return Status(
-        ticket=_ticket_of(job_id, row),
+        ticket=Ticket(job_id, Purpose(row.purpose), JOBS[row.kind], row.client, row.owner, row.task_id),
         state=state,
         size=row.size,
         subject=_unsealed(job_id, row.subject),
@@ -159,12 +171,7 @@ def _status_of(job_id: str, row: QueuedJob) -> Status:
     )
 
 
-def _ticket_of(job_id: str, row: QueuedJob) -> Ticket:
-    return Ticket(job_id, Purpose(row.purpose), JOBS[row.kind], row.client, row.owner, row.task_id)
-
-
 def has_ended(job_id: str) -> bool:
-    """Waiting requests ask this many times a second, and the ORM would cost the interpreter ten times as much."""
     with borrowed_connection():
         return not execute(f"{_SELECT_UNFINISHED} AND job.id = %s", sealing.id_hash(job_id))
 
@@ -172,31 +179,36 @@ def has_ended(job_id: str) -> bool:
 def data_of(job_id: str) -> bytes | None:
     """Return the job's input or, once it has answered, its output."""
     with borrowed_connection():
-        sealed = JobData.objects.filter(pk=sealing.id_hash(job_id)).values_list("packed", flat=True).first()
-    return None if sealed is None else sealing.unseal(job_id, bytes(sealed))
+        rows = execute("SELECT packed FROM tester_jobdata WHERE job_id = %s", sealing.id_hash(job_id))
+    return sealing.unseal(job_id, rows[0][0]) if rows else None
 
 
 def withdraw(job_id: str) -> None:
     """Delete a job and its data from the disk. A worker that runs it is stopped."""
     disk.make_room_to_delete()
     with borrowed_connection():
-        if _delete(_row(job_id)):
+        rows = execute("SELECT task_id FROM tester_queuedjob WHERE id = %s", sealing.id_hash(job_id))
+        if rows and _delete(UUID(str(rows[0][0]))):
             disk.empty_log()
 
 
-def _delete(rows: QuerySet[QueuedJob]) -> int:
-    with transaction.atomic():
-        return DBTaskResult.objects.filter(job__in=list(rows.values_list("pk", flat=True))).delete()[0]
+def _delete(task_id: UUID) -> bool:
+    """Return whether it was still there. Every transaction here locks the task first, so none can deadlock."""
+    with transaction.atomic(savepoint=False):
+        was_there = changes_a_row(f"DELETE FROM {_TASKS} WHERE id = %s", task_id.hex)
+        execute(f"DELETE FROM tester_jobdata WHERE {_DATA_OF_TASK}", task_id.hex)
+        execute("DELETE FROM tester_queuedjob WHERE task_id = %s", task_id.hex)
+    return was_there
 
 
 # The worker's side
 
 
 def running_ticket(key: str) -> Ticket:
-    row = QueuedJob.objects.filter(_IS_RUNNING, pk=key).first()
-    if not (row and (job_id := sealing.unwrap_id(bytes(row.wrapped_id)))):
-        raise Withdrawn
-    return _ticket_of(job_id, row)
+    for wrapped_id, purpose, kind, client, owner, task_id in execute(_SELECT_RUNNING, key):
+        if job_id := sealing.unwrap_id(wrapped_id):
+            return Ticket(job_id, Purpose(purpose), JOBS[kind], client, owner, UUID(str(task_id)))
+    raise Withdrawn
 
 
 def _running(ticket: Ticket) -> QuerySet[QueuedJob]:
@@ -222,14 +234,15 @@ def replacing(ticket: Ticket) -> Iterator[None]:
     """Open the transaction in which what a job has made takes the job's place."""
     with _leaving(ticket):
         yield
-        _delete(_running(ticket))
+        _delete(ticket.task_id)
 
 
 def answer(ticket: Ticket, output: bytes) -> None:
     sealed = sealing.seal(ticket.id, output)
     with _leaving(ticket):
-        JobData.objects.filter(job__task_id=ticket.task_id).update(packed=sealed)
-        _end(ticket.task_id, TaskResultStatus.SUCCESSFUL, size=len(output))
+        execute(f"UPDATE tester_jobdata SET packed = %s WHERE {_DATA_OF_TASK}", sealed, ticket.task_id.hex)
+        execute("UPDATE tester_queuedjob SET size = %s WHERE task_id = %s", len(output), ticket.task_id.hex)
+        _end(ticket.task_id, TaskResultStatus.SUCCESSFUL)
 
 
 def fail(ticket: Ticket, refusal: Refusal) -> None:
@@ -243,25 +256,35 @@ def _leaving(ticket: Ticket) -> Iterator[None]:
     """Open the transaction in which a job stops running. Raise Withdrawn if it has stopped in some other way."""
     with borrowed_connection():
         with transaction.atomic():
-            if not _running(ticket).select_for_update().first():
+            if not _lock(ticket.task_id, TaskResultStatus.RUNNING):
                 raise Withdrawn
             yield
         if not ticket.job.limits.keeps_input:
             disk.empty_log()
 
 
+def _lock(task_id: UUID, state: str) -> bool:
+    """Lock the task until the transaction ends, and return whether it is still in this state."""
+    return changes_a_row(f"UPDATE {_TASKS} SET status = status WHERE id = %s AND status = %s", task_id.hex, state)
+
+
 def _fail(task_id: UUID, kind: str, sealed_refusal: bytes = b"") -> None:
     """A job that fails with no refusal counts as lost."""
     if not JOBS[kind].limits.keeps_input:
-        JobData.objects.filter(job__task_id=task_id).delete()
+        execute(f"DELETE FROM tester_jobdata WHERE {_DATA_OF_TASK}", task_id.hex)
         QueuedJob.objects.filter(task_id=task_id).update(size=0)
-    _end(task_id, TaskResultStatus.FAILED, refusal=sealed_refusal)
+    _end(task_id, TaskResultStatus.FAILED, sealed_refusal)
 
 
-def _end(task_id: UUID, state: TaskResultStatus, **fields: Any) -> None:
+def _end(task_id: UUID, state: str, sealed_refusal: bytes = b"") -> None:
     """With the id gone from the row, only the link can open what stays."""
-    QueuedJob.objects.filter(task_id=task_id).update(client="", wrapped_id=b"", activity=b"", **fields)
-    DBTaskResult.objects.filter(pk=task_id).update(status=state, finished_at=timezone.now())
+    forget = "UPDATE tester_queuedjob SET client = '', wrapped_id = %s, activity = %s, refusal = %s WHERE task_id = %s"
+    execute(forget, b"", b"", sealed_refusal, task_id.hex)
+    execute(f"UPDATE {_TASKS} SET status = %s, finished_at = %s WHERE id = %s", state, _now(), task_id.hex)
+
+
+def _now() -> object:
+    return as_stored(timezone.now())
 
 
 # The supervisor's side
@@ -269,27 +292,25 @@ def _end(task_id: UUID, state: TaskResultStatus, **fields: Any) -> None:
 
 def is_any_waiting() -> bool:
     """This is all that an idle site asks, and it takes no lock."""
-    return bool(execute(f"SELECT 1 FROM {DBTaskResult._meta.db_table} WHERE status = 'READY' LIMIT 1"))
+    return bool(execute(f"SELECT 1 FROM {_TASKS} WHERE status = 'READY' LIMIT 1"))
 
 
 def due() -> list[tuple[str, str]]:
     """Return the client and the key of each job that this machine could start now, oldest first."""
-    ready = DBTaskResult.objects.ready().filter(job__key_name=sealing.wrapping_key_name())
-    return list(ready.order_by("enqueued_at").values_list("job__client", "job__id"))
+    never_postponed = as_stored(get_date_max())
+    return execute(_SELECT_DUE, never_postponed, _now(), sealing.wrapping_key_name())
 
 
 def running_clients() -> list[str]:
-    alive = QueuedJob.objects.filter(_IS_RUNNING, alive_at__gte=timezone.now() - LOST_AFTER)
-    return list(alive.values_list("client", flat=True))
+    alive = f"SELECT client FROM {_JOBS_AND_TASKS} WHERE status = 'RUNNING' AND alive_at >= %s"
+    return [client for (client,) in execute(alive, as_stored(timezone.now() - LOST_AFTER))]
 
 
 def claim(key: str, machine: str) -> Ticket | None:
     """Mark a job as running. Return None if another machine was quicker."""
     with suppress(Withdrawn), transaction.atomic():
-        task_ids = QueuedJob.objects.filter(pk=key).values("task_id")
-        if task := DBTaskResult.objects.ready().filter(pk__in=task_ids).get_locked():
-            task.claim(machine)
-            QueuedJob.objects.filter(pk=key).update(alive_at=timezone.now(), activity=b"")
+        if changes_a_row(_CLAIM, _now(), json.dumps([machine]), key):
+            execute("UPDATE tester_queuedjob SET alive_at = %s, activity = %s WHERE id = %s", _now(), b"", key)
             return running_ticket(key)
     return None
 
@@ -306,7 +327,7 @@ def fail_lost(restarted_machine: str = "") -> None:
     for row in QueuedJob.objects.filter(_IS_RUNNING | is_stranded).select_related("task"):
         if now - row.alive_at > LOST_AFTER or row.task.worker_ids[-1] == restarted_machine:
             with transaction.atomic():
-                if DBTaskResult.objects.filter(pk=row.task_id, status=row.task.status).select_for_update().first():
+                if _lock(row.task_id, row.task.status):
                     _fail(row.task_id, row.kind)
             disk.empty_log()
 
@@ -319,8 +340,10 @@ def forget_old() -> None:
         for number, (key, total) in enumerate(zip(sizes, accumulate(sizes.values()), strict=True))
         if total > _MAX_KEPT_BYTES or number >= _MAX_KEPT_JOBS
     ]
-    if (old := QueuedJob.objects.filter(_is_old(timezone.now()) | Q(pk__in=too_many))).exists():
-        _delete(old)
+    if old := QueuedJob.objects.filter(_is_old(timezone.now()) | Q(pk__in=too_many)).values_list("task_id", flat=True):
+        with transaction.atomic():
+            for task_id in sorted(old):
+                _delete(task_id)
         disk.empty_log()
 
 

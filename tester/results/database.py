@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -22,10 +23,20 @@ def borrowed_connection() -> Iterator[None]:
 
 
 def execute(statement: str, *values: Any) -> list[Any]:
-    """Saving and opening are the hot paths, and the ORM would take longer to build their SQL than to run it."""
+    """Run a statement on a hot path, where the ORM would take longer to build its SQL than to run it."""
     with connection.cursor() as cursor:
         cursor.execute(statement, values or None)
         return cursor.fetchall() if cursor.description else []
+
+
+def changes_a_row(statement: str, *values: Any) -> bool:
+    with connection.cursor() as cursor:
+        cursor.execute(statement, values)
+        return bool(cursor.rowcount)
+
+
+def as_stored(moment: datetime) -> object:
+    return connection.ops.adapt_datetimefield_value(moment)
 
 
 def lock_file(name: str) -> Path:

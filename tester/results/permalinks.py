@@ -17,7 +17,7 @@ from tester.jobs.job import AnyJob
 from tester.limits import rates
 from tester.models import Blob, BlobUse, BuiltReport, Result
 from tester.results import disk, packing, reports
-from tester.results.database import OpenTransaction, borrowed_connection, execute
+from tester.results.database import OpenTransaction, as_stored, borrowed_connection, execute
 from tester.results.formats.documents import FORMAT_VERSION, from_document, job_of, to_document
 from tester.results.group_commit import GroupCommit
 from tester.results.sealing import ID_PATTERN, id_hash, new_id
@@ -112,9 +112,8 @@ def save(
 
 
 def _insert(group: list[_Rows], within: OpenTransaction = transaction.atomic) -> None:
-    adapt = connection.ops.adapt_datetimefield_value
     results = [
-        (row_id, adapt(result.created), result.job.kind, FORMAT_VERSION, result.owner, result.size, sealed)
+        (row_id, as_stored(result.created), result.job.kind, FORMAT_VERSION, result.owner, result.size, sealed)
         for result, row_id, sealed, *_ in group
     ]
     # Blobs are locked in the order of their ids, as a deletion locks them.

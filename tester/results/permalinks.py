@@ -88,7 +88,7 @@ def save(
 ) -> StoredResult:
     """Store the evidence, and the report if one is given. The slow work is done before the transaction opens.
 
-    Without `within`, the transaction is shared with the other threads that are saving.
+    SQLite has one writer at a time, so there the threads share a transaction, unless `within` opens one.
     """
     facts, files = to_document(evidence)
     result = StoredResult(
@@ -101,8 +101,8 @@ def save(
             if not disk.reserve(rows.size):
                 raise NotSaved
         rates.count_stored(client, rows.size)
-        if within:
-            _insert([rows], within)
+        if within or connection.vendor != "sqlite":
+            _insert([rows], within or transaction.atomic)
         else:
             _saving.commit(rows)
     except DatabaseError as error:

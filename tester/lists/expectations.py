@@ -29,7 +29,7 @@ _URL_FIRST = (
 )
 _PATTERN_SIGN = re.compile(r"\*|\$\Z")
 _BULLET = re.compile(r"\A(?:[-*•–]|\d{1,5}[.)])\s+")
-_COMMENT = re.compile(r"(?:\A\"?|\s)#|\A\s*(?:```|~~~)")
+_COMMENT = re.compile(r"(?:\A\"?|\s)#")
 _HEADER_LINE = r"(?i)sep=.|(?=.*\b(?:verdict|expect))(?=.*\b(?:url|path))[^/]*"
 _UNREAD = "? "
 """Starts the line that stands for a row of a file which could not be read, and that says why."""

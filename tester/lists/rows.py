@@ -10,11 +10,11 @@ from w3lib.encoding import read_bom
 
 from tester.engine.errors import Refusal, TooLarge
 from tester.lists.headers import looks_like_url
+from tester.lists.markdown import Markdown, may_hold_markdown
 
 Opener = Callable[[], TextIO]
 Row = tuple[int, list[str]]
 
-_FENCES = ("```", "~~~")  # Markdown's, copied along with a list
 _MAX_LINES = 1_100_000  # an Excel sheet saved with all its blank rows
 _MAX_LINE_LENGTH = 1_000_000
 _BLOCK_LENGTH = 16_000
@@ -28,8 +28,8 @@ def open_text(data: bytes) -> TextIO:
 
 
 def blocks(opener: Opener) -> Iterator[tuple[int, list[str]]]:
-    """Yield the lines a few hundred at a time, with the number of the first. A fence becomes a blank line."""
-    first = 1
+    """Yield the lines a few hundred at a time, with the number of the first. Markdown is taken out."""
+    first, markdown = 1, Markdown()
     with opener() as text:
         while block := text.read(_BLOCK_LENGTH):
             block += text.readline(_MAX_LINE_LENGTH)
@@ -39,8 +39,8 @@ def blocks(opener: Opener) -> Iterator[tuple[int, list[str]]]:
                     f"A list may have {_MAX_LINES:,} lines, blank ones included, "
                     f"of {_MAX_LINE_LENGTH:,} characters each."
                 )
-            if any(fence in block for fence in _FENCES):
-                found = ["\n" if line[:3] in _FENCES else line for line in found]
+            if may_hold_markdown(block):
+                found = list(map(markdown.removed_from, found))
             yield first, found
             first += len(found)
 

@@ -14,7 +14,7 @@ from tester.lists.entries import UrlList
 from tester.lists.headers import looks_like_url
 from tester.lists.logs.misplaced import refuse_log
 from tester.lists.reading import read_sitemap_file
-from tester.lists.rows import Opener, open_text
+from tester.lists.rows import Opener, blocks, open_text
 from tester.lists.sitemaps import is_xml
 from tester.lists.tables import columns_of, is_text, unwrapped
 
@@ -105,10 +105,11 @@ def _address_beside_name(text: str) -> str:
 
 def _with_slashes(opener: Opener) -> Opener:
     """Write each bare domain as `example.com/`, which the search for columns knows for a URL."""
-    with opener() as file:
-        text = file.read(_MAX_CHARACTERS + 1)
-    if len(text) > _MAX_CHARACTERS:
-        raise TooLarge(f"A list of sites may have at most {_MAX_CHARACTERS:,} characters.")
+    text = ""
+    for _, block in blocks(opener):
+        text += "".join(block)
+        if len(text) > _MAX_CHARACTERS:
+            raise TooLarge(f"A list of sites may have at most {_MAX_CHARACTERS:,} characters.")
     return partial(StringIO, _BARE_HOST.sub(r"\1/", text), newline="")
 
 

@@ -18,6 +18,7 @@ from tester.jobs.audit.job import JOB
 from tester.jobs.audit.markdown_output import markdown_chunks
 from tester.jobs.audit.request import AuditRequest
 from tester.lists.logs.misplaced import refuse_log
+from tester.lists.markdown import pasted_lines
 from tester.results.stored_result import StoredResult
 from tester.visitors import visitor_of
 from tester.web.forms import JobForm, Text
@@ -49,7 +50,8 @@ class AuditForm(JobForm):
                 raise Refusal("Enter your site’s address, such as example.com.")
             values["sites"] = pasted.encode() if pasted else upload
         with self.errors_at("also"):
-            values["also"] = addresses.origins_of(list(filter(None, _BETWEEN_HOSTS.split(values["also"]))))
+            hosts = _BETWEEN_HOSTS.split(" ".join(pasted_lines(values["also"])))
+            values["also"] = addresses.origins_of(list(filter(None, hosts)))
 
     def to_request(self) -> AuditRequest:
         values = self.cleaned_data

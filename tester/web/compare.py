@@ -11,6 +11,7 @@ from tester.jobs.compare.request import CompareRequest
 from tester.jobs.compare.run import own_paths_of
 from tester.jobs.job import Saved
 from tester.jobs.sources import optional_origin
+from tester.lists.markdown import pasted_lines
 from tester.queue import runner
 from tester.results import permalinks
 from tester.results.stored_result import StoredResult
@@ -49,7 +50,7 @@ class CompareForm(JobForm):
         if values.get("new", b"") is None and values.get("new_url") == "":
             self.add_error("new", "Paste or upload the new file. To try a file with no rules, enter a lone #.")
         with self.errors_at("urls"):
-            values["urls"] = [line for line in values["urls"].splitlines() if line.strip()]
+            values["urls"] = pasted_lines(values["urls"])
             own_paths_of(values["urls"])
 
     def to_request(self) -> CompareRequest:

@@ -62,8 +62,8 @@ KINDS = (
         "leaves-star",
         SLIPS,
         "A crawler now ignores your general rules",
-        "A crawler that has a group of its own follows that group alone, and no rule of the * group.",
-        "Repeat in the new group the * rules that should still hold for it.",
+        "A crawler that has a group of its own follows that group alone, and no rule under “User-agent: *”.",
+        "Repeat in the new group the general rules that should still hold for it.",
     ),
     FindingKind(
         "short-prefix",
@@ -90,7 +90,7 @@ KINDS = (
         "check-incomplete:edit",
         SLIPS,
         "The edit was not checked in full",
-        "It may hold a slip that is not listed here.",
+        "It may hold a mistake that is not listed here.",
         "Make a smaller edit, or test the URLs that matter most to you.",
     ),
 )

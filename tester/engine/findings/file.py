@@ -13,8 +13,8 @@ PREFERENCES = "AI preference lines"
 TOPICS = (CONSEQUENCES, GROUPS, PATHS, SKIPPED, LENIENT, BYTES, RECORDS, PREFERENCES)
 
 _FORGIVEN = (
-    "Google reads such a line, and Common Crawl mostly does. Yandex skips it, and so does a crawler that follows "
-    "the standard to the letter. What the others do is not known."
+    "Google forgives this slip, and Common Crawl mostly does. Yandex skips the line, and so does any crawler that "
+    "follows the standard to the letter. What the others do is not known."
 )
 
 KINDS = (
@@ -30,15 +30,15 @@ KINDS = (
         BYTES,
         "This is a web page, not a robots.txt file",
         "Google uses any line that happens to be a valid rule and skips the rest. With no rules, all is allowed.",
-        "Serve a plain text file at /robots.txt, or answer 404 if you have no rules.",
+        "Put a plain text file at /robots.txt. If you have no rules, have that address answer “not found” (404).",
     ),
     FindingKind(
         "not-utf8",
         BYTES,
-        "The file is not UTF-8",
-        "Google finds no rules in a UTF-16 file. In other encodings an accented letter is read as other bytes than "
-        "a browser sends, so its rule misses.",
-        "Save the file as UTF-8, without a byte order mark.",
+        "The file is not saved as UTF-8",
+        "Google finds no rules at all in a UTF-16 file. In other encodings, a rule with an accented letter misses the "
+        "URLs that it is meant for.",
+        "In your text editor’s Save As, choose the encoding “UTF-8”, not “UTF-8 with BOM”.",
     ),
     FindingKind(
         "too-large",
@@ -74,16 +74,16 @@ KINDS = (
         "joined-groups",
         GROUPS,
         "Two groups are read as one",
-        "For Google and in the standard, only an Allow or Disallow line ends a list of User-agent lines. Crawlers "
-        "that read it so give all these names the same rules.",
+        "A blank line does not separate two groups: for Google and in the standard, only an Allow or Disallow line "
+        "does. Crawlers that read it so give all these names the same rules.",
         "End the first group with an empty “Disallow:” line, or an empty “Allow:” if its crawler has another group.",
     ),
     FindingKind(
         "several-records",
         BYTES,
         "Several lines have run into one",
-        "A line holds one field. Crawlers read the rest as part of its value, so those rules are lost.",
-        "Put each field on a line of its own. Check whether a formatter or minifier joins the lines.",
+        "Crawlers read one instruction on each line. They take the rest as part of the first, so those rules are lost.",
+        "Put each instruction on a line of its own. Check whether a formatter or minifier joins the lines.",
     ),
     FindingKind(
         "rule-outside-group",
@@ -112,7 +112,7 @@ KINDS = (
         GROUPS,
         "A crawler ignores your general rules",
         "A crawler follows one group only. Once a group names it, nothing under “User-agent: *” applies to it.",
-        "Copy the * rules that should still apply into the named group, or remove that group.",
+        "Copy the general rules that should still apply under that crawler’s name, or remove its group.",
     ),
     FindingKind(
         "route-placeholder",
@@ -125,15 +125,16 @@ KINDS = (
         "path-never-matches",
         PATHS,
         "A rule that matches no URL",
-        "Rules are compared with a URL’s path as it is sent: starting with /, and with spaces and the like escaped. "
-        "Google matches nothing with this rule. Common Crawl escapes it first, so there a space does no harm.",
-        "Start the path with / and leave out the host. Write a space as %20, and give each path its own line.",
+        "A rule is compared with the part of a URL after the domain, which starts with / and has no spaces. So Google "
+        "finds no URL that fits this rule. Common Crawl does forgive a space.",
+        "Start the path with / and leave out the domain. Write a space as %20, and give each path its own line.",
     ),
     FindingKind(
         "unknown-field",
         SKIPPED,
-        "An unknown field",
-        "Crawlers skip a line whose field they do not know. Only Common Crawl is known to guess a few more slips.",
+        "An instruction that crawlers do not know",
+        "Crawlers skip a line if they do not know the word before its colon. Only Common Crawl is known to guess at a "
+        "few more slips.",
         "Correct the name, or turn the line into a comment with #.",
     ),
     FindingKind(
@@ -147,7 +148,7 @@ KINDS = (
         "blocks-assets",
         CONSEQUENCES,
         "Styles or scripts are blocked",
-        "Search engines render pages as a browser does. Without styles and scripts, a page may look broken or empty.",
+        "Search engines draw a page as a browser does. Without styles and scripts, a page may look broken or empty.",
         "If pages load files from there, remove the rule or add a longer Allow for those files.",
     ),
     FindingKind(
@@ -189,7 +190,7 @@ KINDS = (
     FindingKind(
         "rule-never-decides",
         CONSEQUENCES,
-        "A rule that never decides",
+        "A rule is always overruled",
         "The longest matching rule wins, and Allow wins a tie. Another line beats this one on every URL it matches.",
         "Remove the line. If it should win, make it longer than the other line, or remove that one.",
     ),
@@ -220,8 +221,9 @@ KINDS = (
     FindingKind(
         "regex-syntax",
         PATHS,
-        "Regular expression syntax",
-        "Only * and a final $ are special. Brackets, dots, ^, | and backslashes stand for themselves.",
+        "A rule uses a pattern that robots.txt does not have",
+        "This looks like a regular expression, but only * and a final $ are special. Brackets, dots, ^, | and "
+        "backslashes stand for themselves.",
         "Use * for any text, and write one rule for each alternative.",
     ),
     FindingKind(
@@ -229,10 +231,22 @@ KINDS = (
         SKIPPED,
         "A line is too long",
         "Google reads the first 16,663 bytes of a line and drops the rest.",
-        "Shorten the rule. A prefix blocks everything that starts with it.",
+        "Shorten the rule. It covers every URL that starts with it, so the start of a path is enough.",
     ),
-    FindingKind("missing-colon", LENIENT, "A colon is missing", _FORGIVEN, "Put a colon right after the field’s name."),
-    FindingKind("misspelt-field", LENIENT, "A misspelt field", _FORGIVEN, "Spell the field as the standard does."),
+    FindingKind(
+        "missing-colon",
+        LENIENT,
+        "A colon is missing",
+        _FORGIVEN,
+        "Put a colon right after the line’s first word, as in “Disallow: /cart/”.",
+    ),
+    FindingKind(
+        "misspelt-field",
+        LENIENT,
+        "A misspelt instruction",
+        _FORGIVEN,
+        "Correct the spelling of the word before the colon.",
+    ),
     FindingKind(
         "agent-name-cut",
         GROUPS,
@@ -251,8 +265,8 @@ KINDS = (
         "unreadable-line",
         SKIPPED,
         "A line that crawlers cannot read",
-        "Crawlers skip a line that is not a field, a colon and a value.",
-        "Write it as “Field: value”, or start it with # to make it a comment.",
+        "Crawlers skip a line that is not an instruction, a colon and a value.",
+        "Write it like “Disallow: /cart/”, or start it with # to make it a comment.",
     ),
     FindingKind(
         "rule-in-html-comment",
@@ -265,7 +279,7 @@ KINDS = (
         "sitemap-not-absolute",
         RECORDS,
         "A Sitemap line without a full URL",
-        "Google requires the sitemap’s full URL, with scheme and host.",
+        "Google needs the sitemap’s full URL, with https:// and the domain.",
         "Write the whole address, such as https://example.com/sitemap.xml.",
     ),
     FindingKind(
@@ -278,32 +292,32 @@ KINDS = (
     FindingKind(
         "unescaped-character",
         PATHS,
-        "A rule with an unescaped character",
-        "Google reads a character such as é as its percent escape. Yandex is reported to ignore the whole rule, and "
-        "Bing may. Google now recommends escaping it too.",
+        "A rule has a character that some crawlers may not read",
+        "In a URL, a character such as é is sent as a % code. Google converts it for you, but recommends writing the "
+        "code. Yandex is reported to ignore the whole rule, and Bing may.",
         "Write the character as a URL has it, such as %C3%A9 for é. That changes nothing for Google.",
     ),
     FindingKind(
         "lower-case-escape",
         PATHS,
-        "An escape in small letters",
+        "A % code in small letters",
         "Google and Bing read %3c as %3C. Yandex is reported to ignore the whole rule.",
-        "Write the letters of each escape as capitals. That changes nothing for Google or Bing.",
+        "Write the letters of each % code as capitals. That changes nothing for Google or Bing.",
     ),
     FindingKind(
         "needless-escape",
         PATHS,
-        "A needless percent escape",
-        "Google compares the escape as written, so it misses the URL with the plain character. "
-        "The standard and Common Crawl treat the two as equal.",
+        "A needless % code",
+        "Google compares a code such as %7E as it is written, so it misses the URL with the plain character. The "
+        "standard and Common Crawl treat the two as equal.",
         "Write the plain character. If links use both spellings, keep a rule for each.",
     ),
     FindingKind(
         "parameter-rule-gap",
         PATHS,
-        "A parameter is blocked only in first place",
+        "A parameter is blocked only where it comes first",
         "A rule with “?name=” misses the same parameter after “&”.",
-        "If the parameter can come later in a query, add the same rule with & in place of ?.",
+        "If another parameter can come before it in a URL, add the same rule with & in place of ?.",
     ),
     FindingKind(
         "ai-signal-conflict",
@@ -316,7 +330,7 @@ KINDS = (
         "ai-signal-invalid",
         PREFERENCES,
         "An AI preference cannot be read",
-        "A key or a value that the field does not have states nothing, as if you had left it out.",
+        "Such a line takes only certain words. Any other states nothing, as if you had left it out.",
         "Under a User-agent line, write “Content-Signal: ai-train=no” or “Content-Usage: train-ai=n”. "
         "License takes a full URL.",
     ),
@@ -331,8 +345,9 @@ KINDS = (
         "byte-order-mark",
         BYTES,
         "A byte order mark",
-        "Google skips it. A crawler that does not may fail to read the first line.",
-        "Save the file as UTF-8 without a byte order mark.",
+        "Some editors put this invisible mark at the start of a file. Google skips it, but a crawler that does not may "
+        "fail to read the first line.",
+        "In your text editor’s Save As, choose the encoding “UTF-8”, not “UTF-8 with BOM”.",
     ),
     FindingKind(
         "cdn-added-rules",
@@ -358,15 +373,15 @@ KINDS = (
     FindingKind(
         "unsupported-field",
         RECORDS,
-        "A field outside the standard",
-        "Google reads only User-agent, Allow, Disallow and Sitemap. These lines change no verdict.",
+        "An instruction outside the standard",
+        "Google reads only User-agent, Allow, Disallow and Sitemap. These lines block and open nothing.",
         "Nothing needs to change, as long as you do not count on every crawler to read them.",
     ),
     FindingKind(
         "check-incomplete",
         CONSEQUENCES,
         "Some checks did not finish",
-        "The verdicts are exact all the same. The list of findings may be short of some.",
+        "What we say is allowed or blocked is exact all the same, but the file may have problems that are not listed.",
         "Check a smaller part of the file at a time.",
     ),
 )

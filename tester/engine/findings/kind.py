@@ -21,7 +21,7 @@ class Fixer(StrEnum):
 _FIXERS = {
     Fixer.OWNER: "You, in the site’s settings",
     Fixer.DEVELOPER: "Your developer, or the maker of your theme",
-    Fixer.SITEMAP: "Whoever looks after the sitemap, often through an SEO plug-in",
+    Fixer.SITEMAP: "Whoever looks after the sitemap, often through an SEO plugin",
     Fixer.HOST: "Your hosting company, or whoever runs the server",
 }
 

@@ -11,15 +11,17 @@ KINDS = (
         "noindex-hidden",
         _INDEXING,
         "robots.txt hides the noindex",
-        "A crawler that may not fetch a page never sees its noindex, so the address can stay in search.",
+        "The page asks not to be listed (noindex). A crawler that may not fetch it never sees that, so the address can "
+        "stay in search.",
         "To get the page out of search, allow it in robots.txt and keep the noindex.",
     ),
     FindingKind(
         "noindex",
         _INDEXING,
         "The page says noindex",
-        "Search engines drop it when they next fetch it.",
-        "If it belongs in search, remove the meta tag or the X-Robots-Tag header.",
+        "That asks search engines not to list it. They drop it when they next fetch it.",
+        "If it belongs in search, remove the meta tag or the X-Robots-Tag header. In a site builder, look in the "
+        "page’s SEO settings.",
         Fixer.OWNER,
     ),
     FindingKind(
@@ -43,7 +45,7 @@ KINDS = (
         _INDEXING,
         "Crawlers can read robots.txt in two ways",
         "Some crawlers fetch the page and others stay away.",
-        "Repair the lines that the robots.txt result names.",
+        "Fix the lines that the robots.txt result names.",
     ),
     FindingKind(
         "page-truncated",
@@ -80,15 +82,15 @@ KINDS = (
         "canonical-conflict",
         _ADDRESS,
         "The canonicals disagree",
-        "A search engine may ignore them all.",
-        "Keep one. Often a theme and a plug-in each add their own.",
+        "A canonical tells search engines which address to list for a page. Given several, they may ignore them all.",
+        "Keep one. Often a theme and a plugin each add their own.",
         Fixer.DEVELOPER,
     ),
     FindingKind(
         "canonical-elsewhere",
         _ADDRESS,
         "The canonical is another URL",
-        "Search engines usually show that URL in place of this one.",
+        "A canonical tells search engines which address to list, so they usually show that URL in place of this one.",
         "If this page should be listed itself, point its canonical at its own address.",
         Fixer.OWNER,
     ),
@@ -112,7 +114,8 @@ KINDS = (
         "canonical-ignored",
         _ADDRESS,
         "A canonical is ignored",
-        "Unless another one counts, the search engine picks the address itself.",
+        "A canonical tells search engines which address to list. Unless another one counts, the search engine picks "
+        "the address itself.",
         'Put one link tag in the head, with only rel="canonical" and the full URL as its href.',
         Fixer.DEVELOPER,
     ),
@@ -121,7 +124,7 @@ KINDS = (
         _RESOURCES,
         "Parts of the page are blocked",
         "Without its styles and scripts, a search engine sees a broken or empty page, and may rank it as one.",
-        "Allow these addresses in the robots.txt of the host that serves them.",
+        "Allow these addresses in the robots.txt of the site that they are on.",
     ),
     FindingKind(
         "resource-blocked:media",
@@ -129,14 +132,14 @@ KINDS = (
         "Images or fonts are blocked",
         "The page’s text is still read. A blocked image stays out of image search, and a blocked favicon is not "
         "shown beside results.",
-        "Allow these addresses in the robots.txt of the host that serves them.",
+        "Allow these addresses in the robots.txt of the site that they are on.",
     ),
     FindingKind(
         "resource-blocked:logo",
         _RESOURCES,
         "The logo is blocked",
         "Google shows the logo from a page’s structured data only if it may fetch it.",
-        "Allow these addresses in the robots.txt of the host that serves them.",
+        "Allow these addresses in the robots.txt of the site that they are on.",
     ),
     FindingKind(
         "resource-blocked:add-on",

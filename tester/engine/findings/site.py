@@ -13,7 +13,7 @@ _ALL_OPEN = "Whatever the file was meant to keep crawlers from is open to them."
 _SERVE_ONE_FILE = (
     "Unless the difference is meant, serve the same file on both, or redirect {wrong}/robots.txt to {right}/robots.txt."
 )
-_HOME_UNREAD = "Its resources were not checked. If crawlers get the same answer, it drops out of search."
+_HOME_UNREAD = "The files that it loads were not checked. If crawlers get the same answer, it drops out of search."
 _PAGES_BLOCKED = "{pages} in the sitemap {are} blocked"
 _PAGES_DROP_OUT = (
     "The sitemap asks search engines to list these pages, but they may not read them. The pages drop out of the "
@@ -67,7 +67,7 @@ KINDS = (
         "file-unreachable",
         _SERVING,
         "robots.txt could not be read",
-        "Google stops crawling that host for a time, so new and changed pages go unnoticed.",
+        "Google stops crawling that site for a time, so new and changed pages go unnoticed.",
         "{steps}",
         Fixer.HOST,
     ),
@@ -101,7 +101,7 @@ KINDS = (
     FindingKind(
         "rule-reveals-backup",
         _RULES,
-        "A rule points to a backup or a dump",
+        "A rule points to a backup or a database copy",
         "A rule protects nothing, and people who look for such files read robots.txt first.",
         "Move the backup off the web server, or put it behind a password. Then remove the rule.",
         Fixer.HOST,
@@ -243,15 +243,15 @@ KINDS = (
         _SITEMAPS,
         "{sitemaps} cannot be read",
         "Search engines miss the pages that only this sitemap lists, or find them late.",
-        "The server sends the file, but what is in it is wrong. Have that corrected in the plug-in or program that "
+        "The server sends the file, but what is in it is wrong. Have that corrected in the plugin or program that "
         "writes it.",
         Fixer.SITEMAP,
     ),
     FindingKind(
         "sitemap-unreadable:pages",
         _SITEMAPS,
-        "A sitemap index lists pages",
-        "An index may list only sitemaps, so search engines take none of these as pages.",
+        "A list of sitemaps lists pages instead",
+        "A sitemap index may list only sitemaps, so search engines take none of these as pages.",
         "List pages in a <urlset>, each in a <url>. Keep <sitemapindex> and <sitemap> for lists of sitemaps.",
         Fixer.SITEMAP,
     ),
@@ -259,8 +259,8 @@ KINDS = (
         "sitemap-url-elsewhere",
         _SITEMAPS,
         "The sitemap lists URLs on {host}",
-        "Search Console rejects URLs of another host, unless that site is verified too. They do nothing for this "
-        "site, and a preview copy may get listed.",
+        "Search Console rejects URLs of another site, unless that one is verified too. They do nothing for this site, "
+        "and a preview copy may get listed.",
         "Set {main} as the site’s address in whatever writes the sitemap, and have it made again.",
         Fixer.SITEMAP,
     ),
@@ -301,7 +301,7 @@ KINDS = (
         _SITEMAPS,
         "The sitemap lists no pages",
         "Search engines learn of your pages only through links, so they find new ones late.",
-        "Have the plug-in or program that writes the sitemap make it again.",
+        "Have the plugin or program that writes the sitemap make it again.",
         Fixer.SITEMAP,
     ),
     FindingKind(

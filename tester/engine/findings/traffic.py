@@ -16,7 +16,7 @@ KINDS = (
         "robots-txt-not-served",
         _TRAFFIC,
         "Crawlers mostly got an error for /robots.txt",
-        "A crawler that gets a server error or a 429 there may stop crawling the whole site.",
+        "A crawler that gets a server error or “too many requests” (429) there may stop crawling the whole site.",
         "Ask your host why /robots.txt fails, and have it left out of any rate limit or firewall rule.",
     ),
     FindingKind(
@@ -29,8 +29,8 @@ KINDS = (
     FindingKind(
         "rule-ignored",
         _TRAFFIC,
-        "{crawler} fetched URLs that the file disallows",
-        "This holds if the file has not changed since that date, and if the logs are of this one host.",
+        "{crawler} fetched URLs that the file blocks",
+        "This holds if the file has not changed since that date, and if the logs are of this one site.",
         "Check both. Then tell {operator}, or refuse the crawler at your server or CDN: robots.txt only asks.",
     ),
     FindingKind(

@@ -16,39 +16,39 @@ WORDINGS = {
         CAUTION, "It may ignore robots.txt", "{operator} says that {crawler} may ignore robots.txt."
     ),
     "may-not-obey:several": Wording(
-        CAUTION, "It may ignore robots.txt", "By their operators’ own word, {crawlers} may ignore robots.txt."
+        CAUTION, "It may ignore robots.txt", "By their own companies’ word, {crawlers} may ignore robots.txt."
     ),
     "obeying-unconfirmed": Wording(
         INFO, "Not confirmed to obey", "Whether {crawler} obeys robots.txt is not confirmed."
     ),
     "first-match-differs": Wording(
         DOUBT,
-        "Its order of rules is disputed",
+        "It may pick another rule",
         "Sources disagree on which rule wins for {crawler}. If it is the first that matches, line {line} decides, "
         "and the URL is {verdict}.",
     ),
     "bing-may-differ:byte-order-mark": Wording(
         DOUBT,
         "Bing may skip the first line",
-        "The file starts with a byte order mark. Bing’s tester is reported to skip the line that has it, though its "
-        "form may be to blame. If {crawler} does so too, the URL is {verdict}.",
+        "The file starts with an invisible byte order mark. Bing’s tester is reported to skip the line that has it, "
+        "though its form may be to blame. If {crawler} does so too, the URL is {verdict}.",
     ),
     "bing-may-differ:raw-rule": Wording(
         DOUBT,
-        "Bing may skip a rule with unescaped characters",
+        "Bing may skip a rule with a letter such as é",
         "Bing’s tester is reported not to match a rule with a character such as é, though its form may be to blame. "
         "If {crawler} does not match it either, the URL is {verdict}.",
     ),
     "bing-may-differ:untested": Wording(
         DOUBT,
         "How Bing reads this is not known",
-        "The verdict rests on a missing colon, an escape such as %7E, or a rule for index.html. We read those as "
-        "Google does. If {crawler} follows the standard to the letter there, the URL is {verdict}.",
+        "The answer depends on a missing colon, a code such as %7E, or a rule for index.html. We read those as Google "
+        "does. If {crawler} follows the standard to the letter there, the URL is {verdict}.",
     ),
     "rule-past-limit": Wording(
         DOUBT,
         "A rule lies past the 500 KiB limit",
-        "Lines past the first 500 KiB bear on this URL. Google stops reading there, and other crawlers may too. With "
+        "Lines past the first 500 KiB affect this URL. Google stops reading there, and other crawlers may too. With "
         "the whole file, {outcome} for {crawler}.",
     ),
     "oversized-file-ignored": Wording(

@@ -6,7 +6,7 @@ WORDINGS = {
     "tests-disputed": Wording(
         DOUBT,
         "A pass is not certain",
-        "The verdict in {rows} of the tests rests on a line that crawlers can read in two ways. Repair that line.",
+        "The result in {rows} of the tests depends on a line that crawlers can read in two ways. Fix that line.",
     ),
     "tests-look-like-rules": Wording(
         CAUTION,
@@ -47,7 +47,8 @@ WORDINGS = {
     "plugin-damages-file:yoast": Wording(
         CAUTION,
         "Yoast would damage this file",
-        "Its file editor deletes escapes when it saves, so {before} would become {after}. Upload the file instead.",
+        "Its file editor deletes codes such as %20 when it saves, so {before} would become {after}. Upload the file "
+        "instead.",
     ),
     "plugin-damages-file:aioseo-drops": Wording(
         CAUTION, "All in One SEO would drop lines", "Its import does not keep {line}. Upload the file instead."
@@ -55,7 +56,7 @@ WORDINGS = {
     "plugin-damages-file:aioseo-decodes": Wording(
         CAUTION,
         "All in One SEO would change a rule",
-        "Its import decodes escapes, so {before} would become {after}. Upload the file instead.",
+        "Its import turns % codes into characters, so {before} would become {after}. Upload the file instead.",
     ),
     "plugin-damages-file:aioseo-joins": Wording(
         CAUTION,
@@ -70,7 +71,7 @@ WORDINGS = {
     "live-copy:saved-draft": Wording(
         AGE,
         "Live file",
-        "This draft rests on the live file as it was on {when}. If time has passed, check the live file before you "
+        "This draft is based on the live file as it was on {when}. If time has passed, check the live file before you "
         "publish.",
     ),
     "live-file-changed": Wording(
@@ -85,7 +86,7 @@ WORDINGS = {
         "{damage} Keep your draft, and upload it as a file instead of saving it through the plugin.",
     ),
     "live-file-unread": Wording(
-        DOUBT, "The live file may have changed", "We could not read it again, so this rests on an older copy. {reason}"
+        DOUBT, "The live file may have changed", "We could not read it again, so we used an older copy. {reason}"
     ),
     "todays-file-taken": Wording(
         INFO,
@@ -102,7 +103,7 @@ WORDINGS = {
         "The warning is left out of this link, as is the file that the edit started from. Before you publish, ask "
         "whoever saved it, or compare the draft with the live file.",
     ),
-    "known-urls": Wording(INFO, "Your site’s URLs", "Each edit here is weighed against {urls}."),
+    "known-urls": Wording(INFO, "Your site’s URLs", "Each edit here is checked against {urls}."),
     "not-weighed:gone": Wording(
         DOUBT,
         "Not checked against your site’s URLs",

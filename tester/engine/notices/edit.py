@@ -9,24 +9,24 @@ WORDINGS = {
     "star-blocks-site": Wording(
         DOUBT,
         "Still blocked",
-        "The * rules block the whole site, so {crawlers} cannot be let in by getting those rules.",
+        "Your general rules (User-agent: *) block the whole site, so giving them to {crawlers} lets nobody in.",
     ),
     "not-reached": Wording(
-        DOUBT, "Not every crawler is reached", "Lines that cannot be edited still let {crawlers} in."
+        DOUBT, "This does not cover every crawler", "Lines that cannot be edited still let {crawlers} in."
     ),
     "not-reached:verdict": Wording(
         DOUBT,
-        "Not every crawler is reached",
+        "This does not cover every crawler",
         "This does not hold for {crawlers}, for which other lines or groups count.",
     ),
     "not-reached:star": Wording(
         DOUBT,
-        "Not every crawler is reached",
-        "This does not hold for {crawlers}. Such crawlers ignore the * group, and follow only a group that names "
-        "them. To include one, choose it by name.",
+        "This does not cover every crawler",
+        "This does not hold for {crawlers}. Such crawlers ignore your general rules (User-agent: *), and follow only a "
+        "group that names them. To include one, choose it by name.",
     ),
     "effects-incomplete": Wording(
-        DOUBT, "There may be more effects", "The file is too intricate to list every effect of this edit."
+        DOUBT, "There may be more effects", "The file is too complex to list every effect of this edit."
     ),
     "past-limit": Wording(
         DOUBT, "Lines move past the limit", "The edit puts {count} past 500 KiB, where Google stops reading."
@@ -46,8 +46,8 @@ WORDINGS = {
     "second-group": Wording(
         CAUTION,
         "A second group is added",
-        "For some readers the group for {crawlers} runs into the next one, and a rule inside it would change that. "
-        "To keep one group, first end it with an empty “Disallow:” line.",
+        "For some crawlers the group for {crawlers} runs into the next one, and a rule inside it would change that. To "
+        "keep one group, first end it with an empty “Disallow:” line.",
     ),
     "other-readings": Wording(
         CAUTION,
@@ -62,7 +62,7 @@ WORDINGS = {
     "exceptions:unsure": Wording(
         CAUTION,
         "There may be exceptions",
-        "Some URLs may stay {verdict}, by {where} of the new file, whose wildcards are too intricate to check.",
+        "Some URLs may stay {verdict}, by {where} of the new file, whose wildcards are too complex to check.",
     ),
     "own-blocks-kept": Wording(
         CAUTION,
@@ -130,7 +130,7 @@ WORDINGS = {
     "blocked-by-star": Wording(
         INFO,
         "Some are blocked already",
-        "The * rules already block {crawlers}. If you open the site later, block them again.",
+        "Your general rules (User-agent: *) already block {crawlers}. If you open the site later, block them again.",
     ),
     "shared-name": Wording(
         INFO,

@@ -61,6 +61,8 @@ WORDINGS = {
         "rules if it has none. After that it crawls as if there were no file, provided the site is otherwise up.",
     ),
     "status-429-rule": Wording(
-        INFO, "About a 429", "Other crawlers may take a 429 as no file, as the standard allows, and fetch everything."
+        INFO,
+        "Other crawlers may carry on",
+        "Other crawlers may take “too many requests” (429) as no file, as the standard allows, and fetch everything.",
     ),
 }

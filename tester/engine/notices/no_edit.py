@@ -11,9 +11,9 @@ WORDINGS = {
     "already-tidy": Wording(
         INFO, "Nothing to tidy", "The file is tidy: every rule is needed, and no group is repeated."
     ),
-    "nothing-to-repair": Wording(INFO, "Nothing to repair", "No finding in this file has a safe repair."),
+    "nothing-to-repair": Wording(INFO, "Nothing to repair", "No problem in this file has a safe repair."),
     "nothing-to-repair:all": Wording(
-        INFO, "Nothing to repair", "No finding in this file has a repair that can be made without your choice."
+        INFO, "Nothing to repair", "No problem in this file has a repair that can be made without your choice."
     ),
     "nothing-ticked:rules": Wording(INFO, "Nothing to copy", "Tick the rules that you want to copy first."),
     "not-copied": Wording(
@@ -24,10 +24,14 @@ WORDINGS = {
         DOUBT, "Not edited", "{rule} goes against that group’s own {allow}. Remove the Allow first if you mean to."
     ),
     "not-copied:images": Wording(
-        DOUBT, "Not edited", "{crawler} fetches only images, so a * rule in its group would hide images from search."
+        DOUBT,
+        "Not edited",
+        "{crawler} fetches only images, so a general rule in its group would hide images from search.",
     ),
     "not-copied:no-group": Wording(DOUBT, "Not edited", "{crawler} has no group of its own to copy a rule into."),
-    "not-copied:no-rule": Wording(DOUBT, "Not edited", "The * group has no {rule}. Write the rule as the file has it."),
+    "not-copied:no-rule": Wording(
+        DOUBT, "Not edited", "The rules under “User-agent: *” have no {rule}. Write the rule as the file has it."
+    ),
     "nothing-ticked": Wording(INFO, "Nothing to repair", "Tick the repairs that you want first."),
     "not-a-rules-file": Wording(
         DOUBT, "Not edited", "This file {what}. Repair it, or replace it with rules in plain UTF-8 text, and edit that."
@@ -49,7 +53,7 @@ WORDINGS = {
     "unproven:scope": Wording(
         DOUBT,
         "Not edited",
-        "The rules are too intricate to prove that this edit changes nothing else, so it was not made.",
+        "The rules are too complex to prove that this edit changes nothing else, so it was not made.",
     ),
     "out-of-scope": Wording(DOUBT, "Not edited", "This edit would also {effect}, so it was not made."),
     "out-of-scope:rules": Wording(
@@ -73,8 +77,8 @@ WORDINGS = {
     "out-of-scope:byte-order-mark": Wording(
         DOUBT,
         "Not edited",
-        "This edit would also {effect}, so it was not made. The file starts with a damaged byte order mark, which "
-        "makes some crawlers skip line 1. Remove the mark first.",
+        "This edit would also {effect}, so it was not made. The file starts with a damaged invisible mark (a byte "
+        "order mark), which makes some crawlers skip line 1. Remove the mark first.",
     ),
     "out-of-scope:wider-rule": Wording(
         DOUBT,

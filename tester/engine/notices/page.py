@@ -21,13 +21,13 @@ WORDINGS = {
     ),
     "resources-not-checked": Wording(
         DOUBT,
-        "Some of the page’s resources were not checked",
+        "Some of the files that the page loads were not checked",
         "We cannot tell whether crawlers may fetch {resources}: {cause}.",
     ),
     "resources-past-limit": Wording(
         DOUBT,
-        "The page names more resources than we check",
-        "We left out {resources}. We judge up to {most:,}, and read the robots.txt of up to {hosts} other hosts.",
+        "The page loads more files than we check",
+        "We left out {resources}. We judge up to {most:,}, and read the robots.txt of up to {hosts} other sites.",
     ),
     "add-ons-not-checked": Wording(
         INFO, "Some add-ons were not checked", "We did not get the robots.txt for {add_ons}. That seldom matters."

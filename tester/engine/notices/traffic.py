@@ -22,10 +22,10 @@ WORDINGS = {
     ),
     "log-lines-unread": Wording(DOUBT, "Many lines were not read", _UNREAD_LINES),
     "log-lines-skipped": Wording(INFO, "A few lines were not read", _UNREAD_LINES),
-    "traffic-left-out": Wording(DOUBT, "Not all the traffic was judged", "{what}"),
+    "traffic-left-out": Wording(DOUBT, "Not all the traffic was checked", "{what}"),
     "traffic-note": Wording(INFO, "About these files", "{what}"),
     "traffic-of-other-host": Wording(
-        DOUBT, "These files name another host", "They are for {host}, but the rules are those of {site}."
+        DOUBT, "These files are about another site", "They are for {host}, but the rules are those of {site}."
     ),
     "no-crawlers-seen": Wording(
         DOUBT,
@@ -52,7 +52,9 @@ WORDINGS = {
         CAUTION, "Not checked against your whole sitemap", "{why} Make sure that no page of it matches these rules."
     ),
     "ranges-unread": Wording(
-        DOUBT, "Some addresses could not be checked", "We could not read the published addresses of {crawlers}."
+        DOUBT,
+        "Some crawlers could not be told from fakes",
+        "We could not read the published IP addresses of {crawlers}.",
     ),
-    "obeying-not-judged": Wording(INFO, "A disallowed request is no proof that a rule was ignored", "{why}"),
+    "obeying-not-judged": Wording(INFO, "A request for a blocked URL does not prove that a rule was ignored", "{why}"),
 }

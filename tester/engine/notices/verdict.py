@@ -6,7 +6,7 @@ WORDINGS = {
     "line-cut-by-limit": Wording(
         DOUBT,
         "The 500 KiB limit cuts a line in two",
-        "The verdict rests on that line. We read it as far as it goes. What crawlers do with one is not known.",
+        "The answer depends on that line. We read it as far as it goes. What crawlers do with one is not known.",
     ),
     "advice-needs-googlebot": Wording(
         INFO,
@@ -16,13 +16,14 @@ WORDINGS = {
     "two-readings": Wording(
         DOUBT,
         "Crawlers can read this file in two ways",
-        "Google’s parser says {verdict}, and a crawler that follows the standard to the letter says {strict_verdict}. "
-        "Which way {crawler} reads it is not known.",
+        "As Google reads it, this URL is {verdict}. For a crawler that follows the standard to the letter, it is "
+        "{strict_verdict}. Which way {crawler} reads it is not known.",
     ),
     "literal-readers-differ": Wording(
         CAUTION,
         "Other crawlers may read this differently",
-        "Google’s parser says {verdict}, but a crawler that follows the standard to the letter says {strict_verdict}.",
+        "As Google reads it, this URL is {verdict}. For a crawler that follows the standard to the letter, it is "
+        "{strict_verdict}.",
     ),
     "star-not-followed": Wording(
         CAUTION,
@@ -39,13 +40,13 @@ WORDINGS = {
         DOUBT,
         "Today’s answers differ",
         "Since this test we have learnt how {crawler} reads a file. On the same files {urls} would now get another "
-        "verdict, so run the list again.",
+        "answer, so run the list again.",
     ),
-    "own-reading": Wording(INFO, "Not judged as Google reads", "{crawler}: {basis}"),
+    "own-reading": Wording(INFO, "This crawler reads the file in its own way", "{crawler}: {basis}"),
     "other-crawlers-left-out": Wording(
         CAUTION,
         "Other crawlers are left out",
-        "This file is too intricate to work out every crawler’s verdict as well. Test them one at a time.",
+        "This file is too complex to work out the answer for every crawler as well. Test them one at a time.",
     ),
     "file-has-problems": Wording(CAUTION, "The file needs a look", "{problems}."),
     "file-in-conflict": Wording(

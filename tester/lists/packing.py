@@ -5,6 +5,7 @@ from io import BytesIO
 from typing import TYPE_CHECKING
 
 from tester.engine.errors import Refusal, TooLarge
+from tester.engine.inflating import GZIP_START, TooManyMembers, inflate
 from tester.lists.entries import MAX_LIST_BYTES
 
 if TYPE_CHECKING:
@@ -12,7 +13,6 @@ if TYPE_CHECKING:
 
 ZIP_START = b"PK\x03\x04"
 ZIP_ENTRY = b"PK\x01\x02"
-GZIP_START = b"\x1f\x8b"
 MAX_ZIP_ENTRIES = 10_000
 
 _MAX_GZIP_MEMBERS = 1_000
@@ -31,28 +31,15 @@ def gunzipped(data: bytes) -> bytes:
         raise _TooManyBytes
     if not data.startswith(GZIP_START):
         return data
-    inflated, rest = BytesIO(), data
-    for _ in range(_MAX_GZIP_MEMBERS):
-        rest = _inflate_member(rest, inflated)
-        if not rest.startswith(GZIP_START):
-            return inflated.getvalue()
-    raise TooLarge(f"This gzip file has over {_MAX_GZIP_MEMBERS:,} parts. Unpack it first.")
-
-
-def _inflate_member(data: bytes, inflated: BytesIO) -> bytes:
-    """Append one gzip member to `inflated`, and return what follows it."""
-    inflater, source = zlib.decompressobj(wbits=31), BytesIO(data)
     try:
-        # Small steps keep the peak near the size of the result: one step inflates to 8 MB at most.
-        while not inflater.eof and (step := source.read(8_192)):
-            inflated.write(inflater.decompress(step))
-            if inflated.tell() > MAX_LIST_BYTES:
-                raise _TooManyBytes
-    except zlib.error:
+        inflated = inflate(BytesIO(data).read, MAX_LIST_BYTES + 1, _MAX_GZIP_MEMBERS)
+    except (EOFError, zlib.error):
         raise Refusal("This gzip file is damaged or cut short.") from None
-    if not inflater.eof:
-        raise Refusal("This gzip file is damaged or cut short.")
-    return inflater.unused_data + source.read()
+    except TooManyMembers:
+        raise TooLarge(f"This gzip file has over {_MAX_GZIP_MEMBERS:,} parts. Unpack it first.") from None
+    if len(inflated) > MAX_LIST_BYTES:
+        raise _TooManyBytes
+    return inflated
 
 
 def zipped_files(data: bytes) -> dict[str, bytes] | None:

@@ -1,4 +1,4 @@
-"""The guides, the reference pages, and the site's own robots.txt, sitemap and health check."""
+"""The guides, the reference pages, and the site's own robots.txt and sitemap."""
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render

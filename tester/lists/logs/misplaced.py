@@ -11,8 +11,9 @@ from io import BytesIO
 from typing import IO
 
 from tester.engine.errors import Refusal
+from tester.engine.inflating import GZIP_START
 from tester.engine.matching.robots import check_file_size
-from tester.lists.packing import GZIP_START, MAX_ZIP_ENTRIES, ZIP_ENTRY, ZIP_START, archived_files
+from tester.lists.packing import MAX_ZIP_ENTRIES, ZIP_ENTRY, ZIP_START, archived_files
 
 _SAMPLE_BYTES = 64 * 1024
 _SAMPLE_LINES = 200

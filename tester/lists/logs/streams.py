@@ -8,7 +8,7 @@ from typing import IO, Any
 
 from w3lib.encoding import read_bom
 
-from tester.lists.packing import GZIP_START
+from tester.engine.inflating import GZIP_START
 
 MAX_LINE_LENGTH = 100_000
 """Servers refuse a request long before its line is this long."""

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import cache
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
 from tester.engine.budget import Budget
-from tester.engine.compare.flips import Flip, FlipSearch, Move, StrictFlipSearch
+from tester.engine.compare.flips import Flip, FlipsByLines, FlipSearch, Move, StrictFlipSearch
 from tester.engine.compare.involved import InvolvedRules, changed_stems
 from tester.engine.compare.other_lines import LineChange, find_line_changes
 from tester.engine.crawlers.crawler import Crawler
@@ -74,7 +75,7 @@ class _Entries:
             raise TooMuchWork
         move = flip.move
         for entry in self._by_move[move]:
-            if search.move_of(entry.path) == move:
+            if entry.path == flip.example or search.move_of(entry.path) == move:
                 entry.crawlers += names
                 return
         lines = move.old_line or None, move.new_line or None
@@ -104,14 +105,14 @@ def find_changes(
     """
     searched = crawlers or crawlers_concerned(old, new)
     own, strict = _Entries(), _Entries()
+    earlier: FlipsByLines = {}
     complete = True
     try:
-        for names in _classes(old, new, searched, reading):
-            budget.check()
-            for search in _searches(old, new, searched[names[0]], reading, budget):
-                for flip in search.flips():
-                    (strict if isinstance(search, StrictFlipSearch) else own).add(flip, search, names)
-                complete &= search.complete
+        for search, names in searches(old, new, searched, budget, reading):
+            entries = strict if isinstance(search, StrictFlipSearch) else own
+            for flip in search.flips(earlier=earlier):
+                entries.add(flip, search, names)
+            complete &= search.complete
     except TooMuchWork:
         complete = False
     chains = {key for crawler in crawlers.values() for _, key in crawler.lookup_names} if crawlers else None
@@ -124,27 +125,50 @@ def find_changes(
     return found
 
 
-def _searches(
-    old: RobotsFile, new: RobotsFile, crawler: Crawler, only: Reading | None, budget: Budget
-) -> Iterator[FlipSearch]:
-    reading = only or crawler.reading_used
-    views = old.read_as(reading), new.read_as(reading)
-    own_stems = changed_stems(*views, crawler)
-    strict_stems: set[bytes] = set()
-    # A literal reader stands in for doubt about Google's reading. Where another reading is known, there is none.
-    if not only and reading is GOOGLE:
-        strict_views = old.strict, new.strict
-        strict_stems = own_stems if strict_views == views else changed_stems(*strict_views, crawler)
-    if not (own_stems or strict_stems):
-        return
-    involved = InvolvedRules(crawler, own_stems | strict_stems)
-    search = FlipSearch(involved.in_view(views[0]), involved.in_view(views[1]), reading, budget)
-    if own_stems:
-        yield search
-    if strict_stems:
-        strict = involved.in_view(old.strict), involved.in_view(new.strict)
-        if not all(map(_flips_alike, strict, (search.old, search.new))):
-            yield StrictFlipSearch(*strict, search)
+def affected_crawlers(
+    old: RobotsFile, new: RobotsFile, crawlers: Mapping[str, Crawler], budget: Budget, reading: Reading | None = None
+) -> list[str] | None:
+    """Return those for which some verdict changes, or None if that cannot be settled. No change is listed."""
+    affected = set()
+    for search, names in searches(old, new, crawlers, budget, reading, with_strict=False):
+        if next(search.flips(), None):
+            affected.update(names)
+        elif not search.complete:
+            return None
+    return [name for name in crawlers if name in affected]
+
+
+def searches(
+    old: RobotsFile,
+    new: RobotsFile,
+    crawlers: Mapping[str, Crawler],
+    budget: Budget,
+    only: Reading | None = None,
+    *,
+    with_strict: bool = True,
+) -> Iterator[tuple[FlipSearch, list[str]]]:
+    """Yield each search that the crawlers need, with the names of those that it is for."""
+    for names in _classes(old, new, crawlers, only):
+        budget.check()
+        # A literal reader stands in for doubt about Google's reading. Where another reading is known, there is none.
+        in_doubt = [name for name in names if crawlers[name].reading_used is GOOGLE] if with_strict and not only else []
+        crawler = crawlers[(in_doubt or names)[0]]
+        reading = only or crawler.reading_used
+        views, strict_views = (old.read_as(reading), new.read_as(reading)), (old.strict, new.strict)
+        own_stems = changed_stems(*views, crawler)
+        strict_stems: set[bytes] = set()
+        if in_doubt:
+            strict_stems = own_stems if strict_views == views else changed_stems(*strict_views, crawler)
+        if not (own_stems or strict_stems):
+            continue
+        involved = cache(InvolvedRules(crawler, own_stems | strict_stems).in_view)
+        search = FlipSearch(involved(views[0]), involved(views[1]), reading, budget)
+        if own_stems:
+            yield search, names
+        if strict_stems:
+            strict = involved(old.strict), involved(new.strict)
+            if not all(map(_flips_alike, strict, (search.old, search.new))):
+                yield StrictFlipSearch(*strict, search), in_doubt
 
 
 def _flips_alike(strict: RuleSet, google: RuleSet) -> bool:
@@ -161,7 +185,7 @@ def _classes(
 ) -> list[list[str]]:
     """Group the crawlers that can share one search.
 
-    They have one reading, the same groups before and the same groups after.
+    They spell a URL alike, and have the same groups before and the same groups after.
     """
     classes = defaultdict(list)
     views: dict[Reading, list[FileView]] = {}
@@ -169,5 +193,7 @@ def _classes(
         reading = only or crawler.reading_used
         if reading not in views:
             views[reading] = list(dict.fromkeys([old.read_as(reading), new.read_as(reading), old.strict, new.strict]))
-        classes[reading, crawler.states_preference, *[view.choose(crawler)[1] for view in views[reading]]].append(name)
+        groups = [view.choose(crawler)[1] for view in views[reading]]
+        may_lack_preference = crawler.states_preference and not all(groups)
+        classes[reading.rewrite_path, may_lack_preference, *views[reading], *groups].append(name)
     return list(classes.values())

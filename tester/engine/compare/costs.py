@@ -1,9 +1,8 @@
 """What a site gives up when an edit shuts crawlers out, beyond what their purpose suggests."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
-from tester.engine.compare.changes import Changes
 from tester.engine.crawlers.crawler import Crawler
 from tester.engine.crawlers.names import GOOGLEBOT, name_crawlers
 from tester.engine.crawlers.table import CRAWLERS
@@ -13,11 +12,9 @@ from tester.engine.matching.witnesses import EVERY_PATH
 from tester.engine.notices import Notice, notice
 
 
-def cost_notices(old: RobotsFile, new: RobotsFile, changes: Changes) -> Iterator[Notice]:
-    losers = {name for change in changes.changes if change.after is Verdict.BLOCKED for name in change.crawlers}
-
+def cost_notices(old: RobotsFile, new: RobotsFile, crawlers: Collection[Crawler] = CRAWLERS) -> Iterator[Notice]:
     def is_shut_out(crawler: Crawler) -> bool:
-        return crawler.token in losers and _is_shut(new, crawler) and not _is_shut(old, crawler)
+        return crawler in crawlers and _is_shut(new, crawler) and not _is_shut(old, crawler)
 
     # Beside the loss of Google Search, which has a warning of its own, these would be noise.
     if is_shut_out(GOOGLEBOT):

@@ -6,7 +6,8 @@ forms of their overlap does, and the real matcher is asked about those.
 """
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from tester.engine.budget import Budget
 from tester.engine.compare.overlap import TooTangled, meet
@@ -18,17 +19,20 @@ from tester.engine.readings import RFC_9309, Reading
 from tester.engine.urls import is_normal_path
 
 
-class Move(NamedTuple):
+class Move(Struct, frozen=True, gc=False):
     before: Verdict
     after: Verdict
     old_line: int
     new_line: int
 
 
-class Flip(NamedTuple):
+class Flip(Struct, frozen=True, gc=False):
     move: Move
     form: str
     example: str
+
+
+FlipsByLines = dict[tuple[int, int], Flip]
 
 
 class FlipSearch:
@@ -43,12 +47,26 @@ class FlipSearch:
         before, after = self.old.decide(spelt), self.new.decide(spelt)
         return None if before.verdict is after.verdict else Move(before.verdict, after.verdict, before.line, after.line)
 
-    def flips(self) -> Iterator[Flip]:
+    def flips(
+        self, is_wanted: Callable[[Move], bool] | None = None, earlier: FlipsByLines | None = None
+    ) -> Iterator[Flip]:
+        """Yield one flip for each move.
+
+        `earlier` collects the flips of several searches of two files. Readings mostly agree, so the example that
+        one search found for a pair of lines is the first that the next one tries.
+        """
+        earlier = {} if earlier is None else earlier
         confirmed: set[Move] = set()
         unconfirmed: set[Move] = set()
         for old_rule, new_rule in self._suspect_pairs():
             move = Move(old_rule.verdict, new_rule.verdict, old_rule.line, new_rule.line)
-            if move in confirmed:
+            if move in confirmed or (is_wanted and not is_wanted(move)):
+                continue
+            self.budget.check()
+            lines = old_rule.line, new_rule.line
+            if (known := earlier.get(lines)) and self.move_of(known.example) == move:
+                confirmed.add(move)
+                yield Flip(move, known.form, known.example)
                 continue
             try:
                 for form in self._forms(move, general_form(old_rule), general_form(new_rule)):
@@ -56,7 +74,8 @@ class FlipSearch:
                     if self.move_of(form) == move:
                         if example := find_example(form, self._shows(move)):
                             confirmed.add(move)
-                            yield Flip(move, form, example)
+                            earlier[lines] = flip = Flip(move, form, example)
+                            yield flip
                             break
                         unconfirmed.add(move)
             except TooTangled:
@@ -72,7 +91,6 @@ class FlipSearch:
         return is_normal_path(path) and self.reading.normalise_path(path) == spelt
 
     def _forms(self, move: Move, first: str, second: str) -> Iterator[str]:
-        self.budget.check()
         malformed = []
         for overlap in meet(first, second):
             for form in requestable_forms(overlap, self._is_path):
@@ -91,6 +109,14 @@ class FlipSearch:
         yield from ((rule, rival) for rule, rival in removed if rival.verdict is not rule.verdict)
         yield from ((rival, rule) for rule, rival in self._overlaps(added, self.new, self.old))
         yield from self._overlaps(removed, self.old, self.new)
+
+    def _narrowed(self, form: str, rivals: PrefixFamilies, verdict: Verdict) -> Iterator[str]:
+        """Yield the parts of a form that one of the rivals would give another verdict than this."""
+        for rule in rivals.related_to(form.partition(ANYTHING)[0]):
+            if rule.verdict is not verdict:
+                self.budget.check()
+                for part in meet(form, general_form(rule)):
+                    yield from requestable_forms(part)
 
     def _meets_intricate_rule(self, changed: list[Rule]) -> bool:
         """Such a rule matches more than its general form shows, so nothing is proved of the URLs near it."""
@@ -130,7 +156,7 @@ class StrictFlipSearch(FlipSearch):
     def move_of(self, path: str) -> Move | None:
         move = super().move_of(path)
         googles = move and self._google.move_of(path)
-        return None if move and googles and googles[:2] == move[:2] else move
+        return None if move and googles and (googles.before, googles.after) == (move.before, move.after) else move
 
     def _forms(self, move: Move, first: str, second: str) -> Iterator[str]:
         for form in super()._forms(move, first, second):
@@ -138,12 +164,8 @@ class StrictFlipSearch(FlipSearch):
             if FlipSearch.move_of(self, form) != move:
                 continue
             # Google makes the same move for this form as a whole, but one of its own rules may keep a part out of it.
-            for side, verdict in enumerate(move[:2]):
-                for rule in self._googles_rivals(side, form).related_to(form.partition(ANYTHING)[0]):
-                    if rule.verdict is not verdict:
-                        self.budget.check()
-                        for part in meet(form, general_form(rule)):
-                            yield from requestable_forms(part)
+            for side, verdict in enumerate((move.before, move.after)):
+                yield from self._narrowed(form, self._googles_rivals(side, form), verdict)
 
     def _googles_rivals(self, side: int, form: str) -> PrefixFamilies:
         """Return the rules that could win `form` under Google's reading.

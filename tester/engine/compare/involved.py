@@ -8,7 +8,6 @@ matches, so a line whose stem neither starts nor continues a changed line's stem
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
-from functools import cache, partial
 
 from tester.engine.crawlers.crawler import Crawler
 from tester.engine.matching.groups import FileView, Group
@@ -17,7 +16,8 @@ from tester.engine.matching.ruleset import RuleSet
 from tester.engine.syntax.parser import RULE_FIELDS, Field
 
 # It stops before index.html, since a rule for that page may stand for its folder too.
-_STEM = re.compile(rb"(?:[A-Za-hj-z0-9_/.?=&-]++|i(?!ndex\.htm))*+")
+_STEM_OF_EACH_LINE = re.compile(rb"((?:[A-Za-hj-z0-9_/.?=&-]++|i(?!ndex\.htm))*+).*+\n")
+_AFTER_ANY_STEM = b"\x80"
 _WHOLE_SITE = b"/"
 
 
@@ -27,38 +27,38 @@ def changed_stems(old: FileView, new: FileView, crawler: Crawler) -> set[bytes]:
     if crawler.states_preference and bool(before) != bool(after):
         return {_WHOLE_SITE}
     changed = (_values(before, field) ^ _values(after, field) for field in RULE_FIELDS)
-    return {_stem(value) for values in changed for value in values if value}
+    return set(_stems_of(value for values in changed for value in values if value))
 
 
 def _values(groups: tuple[Group, ...], field: Field) -> set[bytes]:
     return {record.value for group in groups for record in group.rule_records if record.field is field}
 
 
-def _stem(value: bytes) -> bytes:
-    return _STEM.match(value)[0]  # type: ignore[index]  # the pattern matches any value
+def _stems_of(values: Iterable[bytes]) -> list[bytes]:
+    return _STEM_OF_EACH_LINE.findall(b"\n".join([*values, b""]))
 
 
 class InvolvedRules:
     def __init__(self, crawler: Crawler, stems: Iterable[bytes]) -> None:
         self._crawler = crawler
-        # In order, and without those that continue another, so that only a value's two neighbours need be tried.
-        self._stems: list[bytes] = []
+        # In sorted order, the texts that continue a stem form one range. These are the start and the end of each.
+        self._bounds: list[bytes] = []
         for stem in sorted(stems):
-            if not (self._stems and stem.startswith(self._stems[-1])):
-                self._stems.append(stem)
-        self._is_involved = cache(partial(_is_related, self._stems))
+            if not self._bounds or stem > self._bounds[-1]:
+                self._bounds += stem, stem + _AFTER_ANY_STEM
+        self._bounds.append(_AFTER_ANY_STEM)
 
     def in_view(self, view: FileView) -> RuleSet:
         """Return rules that decide each URL under the stems as all the crawler's rules do."""
-        if any(map(_WHOLE_SITE.startswith, self._stems)):
+        if any(map(_WHOLE_SITE.startswith, self._bounds)):
             return view.rules_for(self._crawler)
-        rules = []
+        rules, bounds = [], self._bounds
         for group in view.choose(self._crawler)[1]:
-            rules += compile_rules([it for it in group.rule_records if self._is_involved(it.value)], group.reading)
+            stems = _stems_of([record.value for record in group.rule_records])
+            involved = [
+                record
+                for record, stem in zip(group.rule_records, stems, strict=True)
+                if (at := bisect_left(bounds, stem)) % 2 or bounds[at].startswith(stem)
+            ]
+            rules += compile_rules(involved, group.reading)
         return RuleSet(rules)
-
-
-def _is_related(stems: list[bytes], value: bytes) -> bool:
-    stem = _stem(value)
-    at = bisect_left(stems, stem)
-    return (at < len(stems) and stems[at].startswith(stem)) or (at > 0 and stem.startswith(stems[at - 1]))

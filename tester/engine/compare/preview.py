@@ -123,23 +123,25 @@ def build_preview(
         own = changes_of_paths(old, new, changes, named, own_paths, budget)
     real_paths = [[change.path for change in own], *(known.path_lists if known else ())]
     changes, made_up = with_real_examples(old, new, changes, named, real_paths, budget.share(_EXAMPLES_SECONDS))
-    blame, audiences = Blame(old, new, changed, named), _Audiences()
-    effects: dict[RowKey, list[Effect]] = defaultdict(list)
-    own_examples = {change.path for change in own}
-    made_up -= own_examples
+    blame = Blame(old, new, changed, named)
+    caused: dict[tuple[RowKey, Verdict, bool], list[Change]] = defaultdict(list)
     for is_strict, found in ((False, [*own, *changes.changes]), (True, changes.possible_changes)):
-        by_cause: dict[tuple[RowKey, Verdict], list[Change]] = defaultdict(list)
         for change in found:
             for key, part in blame.causes(change, is_strict):
-                by_cause[key, change.after].append(part)
-        for (key, _), alike in by_cause.items():
-            effects[key] += _fold(alike, own_examples, made_up, audiences, is_strict)
-    notes = _notes(old, new, changes, blame, effects, budget)
+                caused[key, change.after, is_strict].append(part)
     codes: dict[RowKey, list[str]] = defaultdict(list)
     for danger in dangers:
         for line in danger.lines:
             codes[None, line].append(danger.code)
-    rows = _shown_rows(changed.rows, {*effects, *codes})
+    rows = _shown_rows(changed.rows, {*(key for key, _, _ in caused), *codes})
+    # Only the rows that are shown are put into words.
+    effects: dict[RowKey, list[Effect]] = {(row.old_line, row.new_line): [] for row in rows}
+    own_examples, audiences = {change.path for change in own}, _Audiences()
+    made_up -= own_examples
+    for (key, _, is_strict), alike in caused.items():
+        if key in effects:
+            effects[key] += _fold(alike, own_examples, made_up, audiences, is_strict)
+    notes = _notes(old, new, changes, blame, effects, budget)
     return Preview(
         summarise(old, new, changes, budget.share(_SUMMARY_SECONDS), own=own, made_up=made_up, crawlers=crawlers),
         dangers,
@@ -205,7 +207,7 @@ def _notes(
         notes[blame.cause_of_line(change.old_line, change.new_line)].append(_line_note(change))
     if changes.complete:
         deciding = {change.new_line for change in (*changes.changes, *changes.strict_changes)}
-        quiet = {line for line in blame.changed.added if line not in deciding and (None, line) not in effects}
+        quiet = {line for (was, line), own in effects.items() if line and not (was or own or line in deciding)}
         for line, note in notes_on_quiet_rules(old, new, quiet, blame.changed, budget.share(_NOTES_SECONDS)):
             notes[None, line].append(note)
     return notes

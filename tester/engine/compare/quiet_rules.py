@@ -3,11 +3,12 @@
 from collections.abc import Collection, Iterator
 
 from tester.engine.budget import Budget
-from tester.engine.compare.changes import Change, find_changes
+from tester.engine.compare.changes import searches
 from tester.engine.compare.diff import ChangedLines
+from tester.engine.compare.flips import Flip, StrictFlipSearch
 from tester.engine.errors import TooMuchWork
 from tester.engine.matching.patterns import Verdict
-from tester.engine.matching.robots import RobotsFile
+from tester.engine.matching.robots import RobotsFile, crawlers_concerned
 from tester.engine.phrases import shortened
 from tester.engine.syntax.edits import apply_edits, replace_line
 from tester.engine.syntax.parser import RULE_FIELDS
@@ -38,19 +39,30 @@ def notes_on_quiet_rules(
 def _by_leaving_out(new: RobotsFile, lines: list[int], budget: Budget) -> Iterator[tuple[int, str]]:
     # An empty rule in its place keeps the groups and the line numbers as they are.
     without = new.with_data(apply_edits(new.data, [replace_line(line, b"Allow:") for line in lines]))
+    unexplained, complete = set(lines), True
+    kept: dict[int, Flip] = {}
     try:
-        found = find_changes(without, new, budget=budget)
+        for search, _ in searches(without, new, crawlers_concerned(new), budget):
+            # One URL explains a line. That of a literal reader serves only until a crawler's own reading gives one.
+            for flip in search.flips(lambda move: move.new_line in unexplained):
+                if isinstance(search, StrictFlipSearch):
+                    kept.setdefault(flip.move.new_line, flip)
+                else:
+                    kept[flip.move.new_line] = flip
+                    unexplained.remove(flip.move.new_line)
+            complete &= search.complete
+            if not unexplained:
+                break
     except TooMuchWork:
-        return
-    kept = {change.new_line: change for change in reversed((*found.changes, *found.strict_changes))}
+        complete = False
     for line in lines:
         if line in kept:
             yield line, _keeping_note(kept[line])
-        elif found.complete:
+        elif complete:
             yield line, _NEEDLESS
 
 
-def _keeping_note(change: Change) -> str:
-    state, threat = ("blocked", "open") if change.after is Verdict.BLOCKED else ("open", "block")
-    rival = f", which line {change.old_line} would {threat}" if change.old_line else ""
-    return f"Keeps {shortened(change.path)} {state}{rival}."
+def _keeping_note(flip: Flip) -> str:
+    state, threat = ("blocked", "open") if flip.move.after is Verdict.BLOCKED else ("open", "block")
+    rival = f", which line {flip.move.old_line} would {threat}" if flip.move.old_line else ""
+    return f"Keeps {shortened(flip.example)} {state}{rival}."

@@ -1,24 +1,25 @@
 """Edits of a Disallow rule that blocks pages which its owner wants found: narrow it, remove it, or make exceptions."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Collection, Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from tester.engine.assets import StablePlace
 from tester.engine.budget import Budget
 from tester.engine.checks.surprises import word_cut_by
 from tester.engine.crawlers.crawler import Crawler
 from tester.engine.editing.layout import Layout
-from tester.engine.editing.lines import copy_of, record_line, with_value
-from tester.engine.editing.proposal import NoEdit, Offer, Proposal, confirm, require_rules_file
+from tester.engine.editing.lines import with_value
+from tester.engine.editing.proposal import NoEdit, Offer, OutOfScope, Proposal, confirm, require_rules_file
 from tester.engine.editing.reach import Reach, merged_scopes, patterns_of
 from tester.engine.editing.resources import blocked_by_rule, opening_edits, opening_scope
 from tester.engine.editing.scope import Direction, Scope
-from tester.engine.matching.groups import Group
-from tester.engine.matching.patterns import Rule
+from tester.engine.matching.patterns import Rule, Verdict, rule_text
+from tester.engine.matching.prefixes import AFTER_ANY_PATH
 from tester.engine.matching.robots import RobotsFile
 from tester.engine.notices import notice
-from tester.engine.phrases import listed, quoted
+from tester.engine.phrases import counted, listed, quoted
 from tester.engine.syntax.edits import Edit, replace_line
 from tester.engine.syntax.escapes import encode_pattern
 from tester.engine.syntax.parser import Field, Record
@@ -46,21 +47,35 @@ def _cuts_another_word(rule: Rule, path: str) -> bool:
     return not _PLURAL_OR_NUMBER.match(path, len(rule.pattern))
 
 
-def narrow_prefix(robots: RobotsFile, rule: Rule, known_paths: Iterable[str], budget: Budget) -> Proposal:
-    """End the rule with its word, in every group that has it. Known paths that it may be meant for stay closed.
+def narrow_prefixes(robots: RobotsFile, rules: Iterable[Rule], known_paths: Iterable[str], budget: Budget) -> Proposal:
+    """End each rule with its word, in every group that has it. Known paths that it may be meant for stay closed.
 
-    The gate proves that nothing closes, and that nothing opens outside the old rule. The word itself cannot open, since
-    each new rule is longer than the old one and stands in its place.
+    The gate proves that nothing closes, and that nothing opens outside the old rules. A word itself cannot open, since
+    each new rule is longer than the old one and stands in its place. Being longer, it may outrank an Allow, and then
+    that rule is left as it is. Each step of the proposal has the pattern of a narrowed rule as its key.
     """
     require_rules_file(robots)
-    layout, stem = Layout(robots), rule.pattern
-    meant = (path[len(stem) :] for path in known_paths if rule.matches(path) and not is_sure_accident(rule, path))
-    endings = list(dict.fromkeys([*_WORD_ENDS, *sorted(set(map(_first_part, filter(None, meant))))]))
-    records, reach = _records_of(layout, stem), Reach(layout)
-    edits = [_narrowed(layout, record, reach.groups_at(record.line)[:1], endings) for record in records]
-    scopes = [Scope(Direction.OPENS, (stem,), reach.crawlers_at(record.line)) for record in records]
-    offer = Offer("narrow", f"Narrow {quoted(rule.text)} to the whole word", False)
-    return _confirmed(robots, layout.edited(edits), offer, scopes, budget)
+    layout, paths = Layout(robots), sorted(known_paths)
+    reach, endings = Reach(layout), {rule.pattern: _endings(rule, paths) for rule in rules}
+    present = cache(lambda group: {it.value for it in group.rule_records if it.field is Field.DISALLOW})
+    parts: dict[str, list[tuple[Edit, Scope]]] = {stem: [] for stem in endings}
+    for record in robots.parsed.records:
+        stem = encode_pattern(record.value)
+        if stem in endings and record.field is Field.DISALLOW and record.line not in layout.injected:
+            had = next(map(present, reach.groups_at(record.line)), set())
+            scope = Scope(Direction.OPENS, (stem,), reach.crawlers_at(record.line))
+            parts[stem].append((_narrowed(layout, record, had, endings[stem]), scope))
+    while stems := [stem for stem, own in parts.items() if own]:
+        edits, scopes = zip(*(part for stem in stems for part in parts[stem]), strict=True)
+        steps = [Offer(it, f"Narrow {quoted(rule_text(Verdict.BLOCKED, it))} to the whole word", False) for it in stems]
+        offer = Offer("narrow", f"Narrow {counted(len(stems), 'rule')}", False)
+        try:
+            return confirm(robots, layout.edited(edits), offer, budget, (), steps, scopes=merged_scopes(scopes))
+        except OutOfScope as refusal:
+            if not (at_fault := max(filter(refusal.path.startswith, stems), key=len, default=None)):
+                raise
+            del parts[at_fault]
+    raise NoEdit(notice("no-such-edit"))
 
 
 def remove_rules(
@@ -110,6 +125,13 @@ def _confirmed(old: RobotsFile, new: RobotsFile, offer: Offer, scopes: list[Scop
     return confirm(old, new, offer, budget, scopes=merged_scopes(scopes))
 
 
+def _endings(rule: Rule, sorted_paths: list[str]) -> list[str]:
+    stem = rule.pattern
+    under = sorted_paths[bisect_left(sorted_paths, stem) : bisect_left(sorted_paths, stem + AFTER_ANY_PATH)]
+    meant = {_first_part(path[len(stem) :]) for path in under if path != stem and not is_sure_accident(rule, path)}
+    return list(dict.fromkeys([*_WORD_ENDS, *sorted(meant)]))
+
+
 def _first_part(rest: str) -> str:
     """Return the rest of a word, or else the one character that ends it."""
     found = re.match(r"[a-zA-Z\d]+|%..|.", rest)
@@ -117,16 +139,9 @@ def _first_part(rest: str) -> str:
     return {"*": "%2A", "$": "%24"}.get(found[0], found[0])
 
 
-def _records_of(layout: Layout, pattern: str) -> list[Record]:
-    rules = (it for it in layout.robots.parsed.records if it.field is Field.DISALLOW and it.line not in layout.injected)
-    return [record for record in rules if encode_pattern(record.value) == pattern]
-
-
-def _narrowed(layout: Layout, record: Record, groups: Iterable[Group], endings: Collection[str]) -> Edit:
+def _narrowed(layout: Layout, record: Record, present: Collection[bytes], endings: Iterable[str]) -> Edit:
     """Rewrite the rule's line, and add those further rules that its group does not have yet."""
-    present = {copy_of(it) for group in groups for it in group.rule_records}
-    values = (record.value + ending.encode() for ending in endings)
-    new = [value for value in values if record_line(Field.DISALLOW, value) not in present]
+    new = [value for ending in endings if (value := record.value + ending.encode()) not in present]
     line = layout.line(record.line)
     # Each line is spelt as the old one was, so that a crawler which skipped that one skips them all.
     lines = [with_value(line.partition(b"#")[0].rstrip() if at else line, record, it) for at, it in enumerate(new)]

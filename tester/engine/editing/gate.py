@@ -5,7 +5,8 @@ change, so whatever change the comparison still finds lies outside the scope.
 """
 
 from codecs import BOM_UTF8
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -13,16 +14,14 @@ from msgspec.structs import replace
 from tester.engine.budget import Budget
 from tester.engine.compare.flips import FlipSearch, Move
 from tester.engine.compare.involved import InvolvedRules, changed_stems
-from tester.engine.compare.overlap import meet
 from tester.engine.crawlers.crawler import Crawler
 from tester.engine.crawlers.names import crawler_named, name_crawlers
 from tester.engine.editing.scope import Direction, Scope
 from tester.engine.matching.groups import FileView, agent_lines
-from tester.engine.matching.patterns import Rule, Verdict, compile_rules
+from tester.engine.matching.patterns import Verdict, compile_rules
 from tester.engine.matching.prefixes import PrefixFamilies
 from tester.engine.matching.robots import RobotsFile, crawlers_concerned
 from tester.engine.matching.ruleset import RuleSet
-from tester.engine.matching.witnesses import ANYTHING, general_form, requestable_forms
 from tester.engine.notices import Notice, notice
 from tester.engine.phrases import on_lines, quoted, shortened
 from tester.engine.readings import GOOGLE, READINGS, Evidence, Reading
@@ -48,25 +47,26 @@ class Breach(NamedTuple):
     """The edit may change other verdicts of this crawler."""
 
 
-class _DirectedSearch(FlipSearch):
-    """Searches only for changes in one direction. Those in the other can be many, and are in scope."""
+class _Duty(NamedTuple):
+    """What must be proved of one crawler under one reading."""
 
-    def __init__(self, old: RuleSet, new: RuleSet, reading: Reading, budget: Budget, direction: Direction) -> None:
-        super().__init__(old, new, reading, budget)
-        self.direction = direction
-
-    def _suspect_pairs(self) -> Iterator[tuple[Rule, Rule]]:
-        pairs = super()._suspect_pairs()
-        return ((old, new) for old, new in pairs if Direction.between(old.verdict, new.verdict) in self.direction)
+    crawler: Crawler
+    reading: Reading
+    scopes: tuple[Scope, ...]
+    model: tuple[RobotsFile, Reading] | None
+    """A verdict may also become the one that this file gives under this reading."""
 
 
-class _DisagreementSearch(_DirectedSearch):
+class _DisagreementSearch(FlipSearch):
     """Searches only for changes to a verdict other than the one that another reading gives."""
 
-    def __init__(self, search: _DirectedSearch, model: RuleSet, model_reading: Reading) -> None:
-        super().__init__(search.old, search.new, search.reading, search.budget, search.direction)
+    def __init__(self, search: FlipSearch, model: RuleSet, model_reading: Reading) -> None:
+        super().__init__(search.old, search.new, search.reading, search.budget)
         self._model, self._model_reading = model, model_reading
-        self._model_rules = PrefixFamilies(model.contenders)
+
+    @cached_property
+    def _model_rules(self) -> PrefixFamilies:
+        return PrefixFamilies(self._model.contenders)
 
     def move_of(self, path: str) -> Move | None:
         move = super().move_of(path)
@@ -76,14 +76,9 @@ class _DisagreementSearch(_DirectedSearch):
     def _forms(self, move: Move, first: str, second: str) -> Iterator[str]:
         for form in super()._forms(move, first, second):
             yield form
-            if super().move_of(form) != move:
-                continue
             # The model agrees on the form as a whole, but one of its rules may decide a part of it otherwise.
-            for rule in self._model_rules.related_to(form.partition(ANYTHING)[0]):
-                if rule.verdict is not move.after:
-                    self.budget.check()
-                    for part in meet(form, general_form(rule)):
-                        yield from requestable_forms(part)
+            if super().move_of(form) == move:
+                yield from self._narrowed(form, self._model_rules, move.after)
 
 
 def readings_for(crawler: Crawler) -> list[Reading]:
@@ -94,70 +89,74 @@ def readings_for(crawler: Crawler) -> list[Reading]:
 
 def find_breach(old: RobotsFile, new: RobotsFile, scopes: Sequence[Scope], budget: Budget) -> Breach | None:
     """Return a change outside the scopes, or None if it is proved that there is none. Raise Unproven if neither."""
-    is_proved = True
-    searched: set[object] = set()
-    for crawler, reading in _readers(old, new):
-        budget.check()
-        views: tuple[FileView, ...] = old.read_as(reading), new.read_as(reading)
-        places = tuple(at for at, scope in enumerate(scopes) if scope.applies_to(crawler, reading))
-        own_scopes = [scopes[at] for at in places]
-        model = next((it.agrees_with for it in own_scopes if it.agrees_with not in (None, reading)), None)
-        views += (new.read_as(model),) if model else ()
-        # Readings that share their views have the same rules, and a proof about rules holds for any spelling of a URL.
-        key = places, crawler.states_preference, *views, *(view.choose(crawler)[1] for view in views)
-        if key in searched:
-            continue
-        searched.add(key)
-        for search in _searches(views, crawler, reading, own_scopes, budget):
-            if model:
-                search = _DisagreementSearch(search, views[2].rules_for(crawler), model)
-            if flip := next(search.flips(), None):
-                return Breach(crawler, reading, flip.example, flip.move.before, flip.move.after, bool(places))
-            is_proved &= search.complete
-    if not is_proved:
-        raise Unproven
-    return None
+
+    def duties() -> Iterator[_Duty]:
+        for crawler, reading in _readers((old, new), lambda it: tuple(scope.names(it) for scope in scopes)):
+            own = tuple(scope for scope in scopes if scope.applies_to(crawler, reading))
+            model = next((it.agrees_with for it in own if it.agrees_with not in (None, reading)), None)
+            yield _Duty(crawler, reading, own, (new, model) if model else None)
+
+    return _first_breach(old, new, duties(), budget)
 
 
 def find_disagreement(
     old: RobotsFile, new: RobotsFile, model: RobotsFile, budget: Budget, is_exempt: Callable[[Crawler, Reading], bool]
 ) -> Breach | None:
     """Return a change to a verdict other than the model's, or None if there is none. Raise Unproven if neither."""
+    readers = _readers((old, new, model), lambda it: tuple(is_exempt(it, reading) for reading in readings_for(it)))
+    duties = (_Duty(crawler, it, (), (model, it)) for crawler, it in readers if not is_exempt(crawler, it))
+    return _first_breach(old, new, duties, budget)
+
+
+def _readers(files: Sequence[RobotsFile], kind_of: Callable[[Crawler], object]) -> list[tuple[Crawler, Reading]]:
+    """Return crawlers with each of their readings. Its own comes before any other, as the plainest to explain.
+
+    The first crawler of a kind stands for all of that kind that the files cannot tell apart from it.
+    """
+    crawlers = {name.lower(): crawler for name, crawler in crawlers_concerned(*files).items()}
+    named: set[str] = set()
+    for view in {robots.read_as(reading): None for robots in files for reading in READINGS.values()}:
+        named.update(view.by_name)
+        # Some readings find a User-agent line where Google's finds none.
+        for name in (agent_whole_name(agent.value) for group in view.groups for agent in group.agents):
+            if name and name.lower() not in crawlers:
+                crawlers[name.lower()] = crawler_named(name)
+    unlike: dict[object, Crawler] = {}
+    for crawler in crawlers.values():
+        names = [key for _, key in crawler.lookup_names if key in named]
+        unlike.setdefault((kind_of(crawler), crawler.reading, crawler.states_preference, *names), crawler)
+    readers = [(crawler, reading) for crawler in unlike.values() for reading in readings_for(crawler)]
+    return sorted(readers, key=lambda reader: reader[1] is not reader[0].reading_used)
+
+
+def _first_breach(old: RobotsFile, new: RobotsFile, duties: Iterable[_Duty], budget: Budget) -> Breach | None:
     is_proved = True
     searched: set[object] = set()
-    for crawler, reading in _readers(old, new, model):
+    for crawler, reading, scopes, model in duties:
         budget.check()
-        views = [robots.read_as(reading) for robots in (old, new, model)]
-        key = crawler.states_preference, *views, *(view.choose(crawler)[1] for view in views)
-        if key in searched or is_exempt(crawler, reading):
+        views = [old.read_as(reading), new.read_as(reading), *([model[0].read_as(model[1])] if model else ())]
+        groups = [view.choose(crawler)[1] for view in views]
+        # Readings that share their views have the same rules, and a proof about rules holds for any spelling of a URL.
+        key = *map(id, scopes), crawler.states_preference and not all(groups), *views, *groups
+        if key in searched:
             continue
         searched.add(key)
-        for changes in _searches(views, crawler, reading, [], budget):
-            search = _DisagreementSearch(changes, views[2].rules_for(crawler), reading)
-            if flip := next(search.flips(), None):
-                return Breach(crawler, reading, flip.example, flip.move.before, flip.move.after, False)
+        for search, direction in _searches(views, crawler, reading, scopes, budget):
+            if model:
+                search = _DisagreementSearch(search, views[2].rules_for(crawler), model[1])
+            # Changes in the other direction can be many, and are in scope.
+            if flip := next(search.flips(direction.includes), None):
+                return Breach(crawler, reading, flip.example, flip.move.before, flip.move.after, bool(scopes))
             is_proved &= search.complete
     if not is_proved:
         raise Unproven
     return None
 
 
-def _readers(*files: RobotsFile) -> list[tuple[Crawler, Reading]]:
-    """Return each crawler with each of its readings. Its own comes before any other, as the plainest to explain."""
-    crawlers = {name.lower(): crawler for name, crawler in crawlers_concerned(*files).items()}
-    for view in {robots.read_as(reading): None for robots in files for reading in READINGS.values()}:
-        # Some readings find a User-agent line where Google's finds none.
-        for name in (agent_whole_name(agent.value) for group in view.groups for agent in group.agents):
-            if name and name.lower() not in crawlers:
-                crawlers[name.lower()] = crawler_named(name)
-    readers = [(crawler, reading) for crawler in crawlers.values() for reading in readings_for(crawler)]
-    return sorted(readers, key=lambda reader: reader[1] is not reader[0].reading_used)
-
-
 def _searches(
-    views: Sequence[FileView], crawler: Crawler, reading: Reading, scopes: list[Scope], budget: Budget
-) -> Iterator[_DirectedSearch]:
-    """Yield searches whose changes lie outside the scopes."""
+    views: Sequence[FileView], crawler: Crawler, reading: Reading, scopes: Sequence[Scope], budget: Budget
+) -> Iterator[tuple[FlipSearch, Direction]]:
+    """Yield searches, each with the direction in which its changes lie outside the scopes."""
     directions: dict[frozenset[str], Direction] = {}
     for direction in Direction:
         patterns = frozenset(it for scope in scopes if direction in scope.direction for it in scope.patterns)
@@ -169,7 +168,7 @@ def _searches(
     before, after = map(involved.in_view, views[:2])
     for patterns, direction in directions.items():
         old, new = _masked(before, patterns, reading), _masked(after, patterns, reading)
-        yield _DirectedSearch(old, new, reading, budget, direction)
+        yield FlipSearch(old, new, reading, budget), direction
 
 
 def _masked(rules: RuleSet, patterns: frozenset[str], reading: Reading) -> RuleSet:

@@ -7,12 +7,12 @@ from msgspec import Struct
 
 from tester.engine.budget import Budget
 from tester.engine.checks.injected import injected_ranges, marked_texts
-from tester.engine.compare.changes import Changes, find_changes
+from tester.engine.compare.changes import affected_crawlers
 from tester.engine.compare.costs import cost_notices
 from tester.engine.compare.dangers import pushed_past_limit
 from tester.engine.editing.gate import Unproven, explain, find_breach
 from tester.engine.editing.lines import PADDING_NOTE
-from tester.engine.editing.scope import Scope
+from tester.engine.editing.scope import Scope, may_close
 from tester.engine.errors import Refusal
 from tester.engine.file_kinds import why_not_robots_txt
 from tester.engine.matching.robots import RobotsFile, crawlers_concerned
@@ -48,7 +48,8 @@ class Proposal(Struct, frozen=True):
     safe: bool
     data: bytes
     """The whole edited file."""
-    changes: Changes
+    affected: list[str]
+    """The crawlers whose verdicts a safe edit changes, since they read the file otherwise than Google does."""
     caveats: tuple[Notice, ...]
     steps: tuple[Offer, ...]
     """What was done, in order. A step's lines are those of the file as it stood before that step."""
@@ -58,7 +59,7 @@ class Proposal(Struct, frozen=True):
     @property
     def needs_preview(self) -> bool:
         """A repair that is safe for Google may still close a page to a crawler that skipped the line."""
-        return not self.safe or bool(self.changes.changes)
+        return not self.safe or bool(self.affected)
 
 
 class NoEdit(Refusal):
@@ -71,6 +72,14 @@ class NoEdit(Refusal):
         self.reason, self.code = reason, reason.code
 
 
+class OutOfScope(NoEdit):
+    """The edit would also change the verdict of this path."""
+
+    def __init__(self, reason: Notice, path: str) -> None:
+        super().__init__(reason)
+        self.path = path
+
+
 def confirm(
     old: RobotsFile,
     new: RobotsFile,
@@ -81,13 +90,20 @@ def confirm(
     *,
     scopes: Sequence[Scope],
 ) -> Proposal:
-    """Hold the edit to its scopes, and list its effects. It is safe only if the offer is and the comparison agrees."""
+    """Hold the edit to its scopes. It is safe only if the offer is and a comparison agrees."""
     require_in_scope(old, new, scopes, budget)
-    changes = find_changes(old, new, budget=budget)
-    budget.check()
-    safe = offer.safe and _is_same_to_google(old, new, changes, budget)
-    said = (*cost_notices(old, new, changes), *caveats, *file_caveats(old, new, changes))
-    return Proposal(offer.key, offer.title, safe, new.data, changes, said, tuple(steps) or (offer,), tuple(scopes))
+    affected = _affected_despite_google(old, new, budget) if offer.safe else None
+    costs = cost_notices(old, new) if may_close(scopes) else ()
+    return Proposal(
+        key=offer.key,
+        title=offer.title,
+        safe=affected is not None,
+        data=new.data,
+        affected=affected or [],
+        caveats=(*costs, *caveats, *_file_caveats(old, new)),
+        steps=tuple(steps) or (offer,),
+        scopes=tuple(scopes),
+    )
 
 
 def require_in_scope(old: RobotsFile, new: RobotsFile, scopes: Sequence[Scope], budget: Budget) -> None:
@@ -97,28 +113,20 @@ def require_in_scope(old: RobotsFile, new: RobotsFile, scopes: Sequence[Scope], 
     except Unproven:
         raise NoEdit(notice("unproven:scope")) from None
     if breach:
-        raise NoEdit(explain(breach, old))
+        raise OutOfScope(explain(breach, old), breach.path)
 
 
-def _is_same_to_google(old: RobotsFile, new: RobotsFile, changes: Changes, budget: Budget) -> bool:
-    """The comparison has judged some crawlers by readings of their own, so those are judged again by Google's."""
-    others = {name: it for name, it in crawlers_concerned(old, new).items() if it.reading_used is not GOOGLE}
-    if not changes.complete or any(name not in others for change in changes.changes for name in change.crawlers):
-        return False
-    # One that follows another name's group both before and after has been judged under that name.
-    names = {token: {it.google.choose(crawler)[0] for it in (old, new)} for token, crawler in others.items()}
-    others = {token: crawler for token, crawler in others.items() if token in names[token] or len(names[token]) > 1}
-    if not others:
-        return True
-    googles = find_changes(old, new, others, budget=budget, reading=GOOGLE)
-    budget.check()
-    return googles.is_empty
+def _affected_despite_google(old: RobotsFile, new: RobotsFile, budget: Budget) -> list[str] | None:
+    """Return the crawlers whose verdicts change, or None unless it is proved that none does under Google's reading."""
+    crawlers = crawlers_concerned(old, new)
+    if affected_crawlers(old, new, crawlers, budget, GOOGLE) != []:
+        return None
+    others = {name: crawler for name, crawler in crawlers.items() if crawler.reading_used is not GOOGLE}
+    return affected_crawlers(old, new, others, budget)
 
 
-def file_caveats(old: RobotsFile, new: RobotsFile, changes: Changes) -> list[Notice]:
+def _file_caveats(old: RobotsFile, new: RobotsFile) -> list[Notice]:
     caveats = []
-    if not changes.complete:
-        caveats.append(notice("effects-incomplete"))
     if count := pushed_past_limit(old, new):
         caveats.append(notice("past-limit", count=counted(count, "line")))
     if blocks := injected_ranges(new):

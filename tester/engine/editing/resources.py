@@ -72,8 +72,10 @@ def blocked_by_rule(
 ) -> dict[tuple[Rule, RuleSet], list[str]]:
     """Return the blocked paths by their deciding rule, which comes with the rules that it is one of."""
     blocked = defaultdict(list)
-    for rules, reading in dict.fromkeys((robots.read_by(it).rules_for(it), it.reading_used) for it in crawlers):
-        winners = rules.decide_all(list(map(reading.normalise_path, paths)), budget)
+    readers = ((robots.read_by(it).rules_for(it), it.reading_used) for it in crawlers)
+    # Readings that spell a URL alike give one answer from the same rules.
+    for (rules, _), reading in {(rules, it.rewrite_path): it for rules, it in readers}.items():
+        winners = rules.decide_all(list(map(reading.normalise_path, paths)) if reading.special_paths else paths, budget)
         for path, rule in zip(paths, winners, strict=True):
             if rule.verdict is Verdict.BLOCKED:
                 blocked[rule, rules].append(path)

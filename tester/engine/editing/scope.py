@@ -6,6 +6,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from tester.engine.compare.flips import Move
 from tester.engine.crawlers.crawler import Crawler
 from tester.engine.crawlers.names import KNOWN, crawler_named
 from tester.engine.matching.patterns import Verdict
@@ -29,6 +30,9 @@ class Direction(Flag):
     def between(cls, before: Verdict, after: Verdict) -> "Direction":
         return cls.OPENS if _LEAST_OPEN_FIRST.index(after) > _LEAST_OPEN_FIRST.index(before) else cls.CLOSES
 
+    def includes(self, move: Move) -> bool:
+        return self.between(move.before, move.after) in self
+
 
 class Scope(Struct, frozen=True, dict=True):
     """An edit has any number of scopes, and each verdict that it changes must lie in one of them."""
@@ -44,8 +48,9 @@ class Scope(Struct, frozen=True, dict=True):
     """Under any other reading, a verdict may also become the one that this reading gives the new file."""
 
     def applies_to(self, crawler: Crawler, reading: Reading) -> bool:
-        if self.readings is not None and reading not in self.readings:
-            return False
+        return (self.readings is None or reading in self.readings) and self.names(crawler)
+
+    def names(self, crawler: Crawler) -> bool:
         name = crawler.token.lower()
         if self.crawlers is None or name in self.crawlers:
             return True
@@ -72,6 +77,10 @@ def regrouped_as_by_google(names: frozenset[str]) -> Scope:
     """
     unknown = frozenset(name for name in names if not crawler_named(name).reading)
     return Scope(Direction.EITHER, (), unknown, PARTING_READINGS, agrees_with=GOOGLE)
+
+
+def may_close(scopes: Iterable[Scope]) -> bool:
+    return any(Direction.CLOSES in scope.direction for scope in scopes)
 
 
 def names_of(crawlers: Iterable[Crawler]) -> frozenset[str]:

@@ -48,7 +48,7 @@ def tidy(robots: RobotsFile, budget: Budget) -> Proposal:
         raise NoEdit(notice("already-tidy"))
     title = " and ".join([steps[0].title, *(step.title.lower() for step in steps[1:])])
     proposal = confirm(robots, layout.robots, Offer("tidy", title, True), budget, caveats, steps, scopes=[])
-    if not (proposal.safe and proposal.changes.is_empty):
+    if not proposal.safe:
         raise NoEdit(notice("unproven:tidy"))
     return proposal
 

@@ -8,6 +8,7 @@ from itertools import chain
 from msgspec import Struct
 
 from tester.engine.budget import Budget
+from tester.engine.compare.changes import find_changes
 from tester.engine.compare.overlap import TooTangled, meet
 from tester.engine.crawlers.crawler import ANY, ANY_OTHER, Crawler
 from tester.engine.crawlers.names import crawlers_for, name_crawlers
@@ -55,7 +56,7 @@ def change_verdict(
     if (extent, goal.wanted) == (Extent.SITE, Verdict.ALLOWED) and _is_shut_out_by_cdn(robots, change.crawler):
         # An `Allow: /` of the owner's would win the tie, and open even what the * rules block.
         raise NoEdit(notice("blocked-by-cdn"))
-    proposals: dict[object, Proposal] = {}
+    proposals: dict[bytes, Proposal] = {}
     refusals: list[NoEdit] = []
     for way in Way:
         for may_copy in (True, False):
@@ -65,12 +66,22 @@ def change_verdict(
                 refusals.append(refusal)
                 continue
             if found:
-                effects = frozenset((it.pattern, it.after, *it.crawlers) for it in found.changes.changes)
-                proposals.setdefault(effects, found)
+                proposals.setdefault(found.data, found)
             break
     if not proposals:
         raise _why_not(robots, change.crawler, goal, refusals)
-    return list(proposals.values())
+    return _with_distinct_effects(robots, list(proposals.values()), budget)
+
+
+def _with_distinct_effects(robots: RobotsFile, ways: list[Proposal], budget: Budget) -> list[Proposal]:
+    if len(ways) == 1:
+        return ways
+    distinct: dict[object, Proposal] = {}
+    for way in ways:
+        changes = find_changes(robots, robots.with_data(way.data), budget=budget).changes
+        budget.check()
+        distinct.setdefault(frozenset((it.pattern, it.after, *it.crawlers) for it in changes), way)
+    return list(distinct.values())
 
 
 def block_parameter(robots: RobotsFile, name: str, budget: Budget, crawler: Crawler = ANY_OTHER) -> Proposal:

@@ -149,7 +149,7 @@ def _corrected_file(corrector: Corrector) -> CorrectedFile | None:
     if not corrector.made:
         return None
     old, new, budget = corrector.start, corrector.robots, corrector.budget
-    blocked = [path for _, paths in blocked_pages(old, corrector.needs.paths, budget) for path in paths]
+    blocked = [path for _, paths in blocked_pages(old, corrector.suspect_paths, budget) for path in paths]
     own_paths = list(dict.fromkeys([*(path for it in corrector.needs.resources.values() for path in it), *blocked]))
     origin = corrector.host.origin
     known = known_urls_of(corrector.exam.site, origin)
@@ -157,7 +157,7 @@ def _corrected_file(corrector: Corrector) -> CorrectedFile | None:
     comparison = report_on_edit(
         old.data, new.data, origin, own_paths[:MAX_EXAMPLES], budget, weighing=weighing, known=known
     )
-    return CorrectedFile(own_part(new), corrector.made, comparison)
+    return CorrectedFile(own_part(new), corrector.made_by_weight, comparison)
 
 
 def _left(problem: Finding, exam: Examination, platform: Platform) -> LeftProblem:

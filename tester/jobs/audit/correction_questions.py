@@ -17,6 +17,7 @@ from tester.engine.editing.verdict_change import VerdictChange, Whom
 from tester.engine.editing.verdicts import change_verdict
 from tester.engine.matching.patterns import Rule, Verdict
 from tester.engine.matching.verdict import Judge
+from tester.engine.matching.witnesses import EVERY_PATH
 from tester.engine.phrases import counted, quoted
 from tester.jobs.audit.correctable import is_singled_out
 from tester.jobs.audit.corrections import Correction, Corrector, name_paths
@@ -67,7 +68,7 @@ def apply_answers(corrector: Corrector, answers: Collection[str]) -> None:
 
 def _ask(corrector: Corrector) -> Iterator[_Asked]:
     """Yield the questions, the gravest first. One with no edit to offer is left out."""
-    blocked = corrector.blocked_by_own_rules(corrector.needs.pages)
+    blocked = corrector.blocked_by_own_rules(corrector.suspect_pages)
     blocked.sort(key=lambda it: ("/" not in it[1], -len(it[1])))
     for ask in (
         _about_site(corrector),
@@ -116,6 +117,8 @@ def _about_pages(corrector: Corrector, rule: Rule, paths: list[str]) -> _Asked:
 
 def _shut_pages(corrector: Corrector, crawler: Crawler) -> list[str]:
     """Return the pages that a rule for the whole site keeps from the crawler."""
+    if corrector.robots.read_by(crawler).rules_for(crawler).decide(EVERY_PATH).verdict is not Verdict.BLOCKED:
+        return []
     blocked = blocked_by_rule(corrector.robots, [crawler], corrector.needs.pages, corrector.budget)
     return [path for (rule, _), paths in blocked.items() if rule.is_catch_all for path in paths]
 

@@ -2,23 +2,26 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
+from heapq import nlargest
 
 from msgspec import Struct
 
 from tester.engine.budget import Budget
 from tester.engine.checks.surprises import word_cut_by
-from tester.engine.crawlers.crawler import Crawler, Purpose
-from tester.engine.crawlers.names import KNOWN, MAJOR_SEARCH, find_crawler
-from tester.engine.editing.blocking_rules import is_sure_accident, narrow_prefix
+from tester.engine.compare.changes import affected_crawlers
+from tester.engine.compare.paths import changes_under, rule_changes
+from tester.engine.crawlers.crawler import ANY_OTHER, Crawler, Purpose
+from tester.engine.crawlers.names import KNOWN, MAJOR_SEARCH
+from tester.engine.editing.blocking_rules import is_sure_accident, narrow_prefixes
 from tester.engine.editing.first_file import write_first_file
 from tester.engine.editing.proposal import NoEdit, Offer, Proposal, confirm, require_rules_file
 from tester.engine.editing.repairs import list_repairs, take_repairs
 from tester.engine.editing.resources import blocked_by_rule, free_resources, other_engines
-from tester.engine.editing.scope import Direction
+from tester.engine.editing.scope import may_close
 from tester.engine.findings import Finding
 from tester.engine.matching.patterns import Rule, Verdict
-from tester.engine.matching.robots import RobotsFile
+from tester.engine.matching.robots import crawlers_concerned
 from tester.engine.phrases import counted, listed, quoted, shortened
 from tester.engine.platforms.defaults import default_lines
 from tester.engine.platforms.recognition import platform_of
@@ -32,6 +35,8 @@ from tester.jobs.audit.site_platform import guess_platform
 from tester.jobs.files import findings_of, parsed_for_editing
 
 _MOST_ROUNDS = 4
+# Each becomes six lines or more. Nobody could read more such changes before publishing them.
+MOST_RULES_NARROWED = 50
 _PATHS_NAMED = 2
 _OPENING_REPAIRS = {
     "blocks-assets": "Search engines need them to see a page as visitors do.",
@@ -61,9 +66,26 @@ class Corrector:
         self.start = self.robots = parsed_for_editing(host.source.data, host.source)
         self.platform = platform_of(guess_platform(exam.site, host))
         self.made: list[Correction] = []
+        self._safe_repairs: set[Correction] = set()
+        self._narrowings_left = MOST_RULES_NARROWED
         faults = [it for it in exam.problems if it.is_problem and it.site in self.needs.origins]
         self._fault_codes = {fault.code for fault in faults}
         self._faulty_lines = {self.start.all_lines[line - 1] for fault in faults for line in fault.lines}
+
+    @cached_property
+    def suspect_paths(self) -> list[str]:
+        """The needed paths that the starting file keeps from search engines. No edit closes any other."""
+        blocked = blocked_by_rule(self.start, [*MAJOR_SEARCH, ANY_OTHER], self.needs.paths, self.budget)
+        return list(filter(set().union(*blocked.values()).__contains__, self.needs.paths))
+
+    @cached_property
+    def suspect_pages(self) -> list[str]:
+        return list(filter(set(self.needs.pages).__contains__, self.suspect_paths))
+
+    @property
+    def made_by_weight(self) -> list[Correction]:
+        """Safe repairs are made first, but they matter least."""
+        return sorted(self.made, key=self._safe_repairs.__contains__)
 
     def make_sure_corrections(self) -> None:
         self._write_first_file()
@@ -88,11 +110,10 @@ class Corrector:
                 return proposal
         return None
 
-    def take(self, proposal: Proposal, correction: Correction) -> None:
-        self.robots = self.robots.with_data(proposal.data)
+    def take(self, proposal: Proposal, *corrections: Correction) -> None:
+        self.robots = parsed_for_editing(proposal.data, self.host.source)
         # The same change in several groups is one change to an owner.
-        if correction not in self.made:
-            self.made.append(correction)
+        self.made = list(dict.fromkeys([*self.made, *corrections]))
 
     def repairs(self) -> list[Offer]:
         """Return the repairs of the file as it now stands, for findings that the audit counts as problems."""
@@ -120,7 +141,7 @@ class Corrector:
     def still_blocked(self) -> set[str]:
         """Return the paths that the file now keeps from a crawler that needs them."""
         if not (self._blocked and self._blocked[0] == self.robots.data):
-            wanted: list[tuple[Sequence[Crawler], list[str]]] = [(MAJOR_SEARCH, self.needs.pages)]
+            wanted: list[tuple[Sequence[Crawler], list[str]]] = [(MAJOR_SEARCH, self.suspect_pages)]
             wanted += (((crawler,), paths) for crawler, paths in self._wanted_resources().items())
             found = (blocked_by_rule(self.robots, *it, self.budget) for it in wanted)
             blocked = {path for it in found for paths in it.values() for path in paths}
@@ -150,18 +171,14 @@ class Corrector:
 
     def _closes_needed_path(self, proposal: Proposal) -> bool:
         # The gate has proved that an edit keeps to its scopes, so one that may only open needs no trial.
-        if all(scope.direction is Direction.OPENS for scope in proposal.scopes):
+        if not may_close(proposal.scopes):
             return False
-        files, paths = (self.robots, self.robots.with_data(proposal.data)), self.needs.paths
-
-        def closed(robots: RobotsFile, crawler: Crawler) -> set[str]:
-            return set().union(*blocked_by_rule(robots, [crawler], paths, self.budget).values())
-
-        changed = {name for change in proposal.changes.changes for name in change.crawlers}
-        crawlers = map(find_crawler, changed) if proposal.changes.complete else KNOWN.values()
-        # Crawlers that read the same rules in both files fare alike.
-        unlike = {(it.reading_used, *(file.read_by(it).rules_for(it) for file in files)): it for it in crawlers}
-        return any(closed(files[1], it) - closed(files[0], it) for it in unlike.values())
+        old, new = self.robots, self.robots.with_data(proposal.data)
+        crawlers = crawlers_concerned(old, new)
+        if (affected := affected_crawlers(old, new, crawlers, self.budget)) is not None:
+            crawlers = {name: crawlers[name] for name in affected}
+        rules = rule_changes(old, new, crawlers, self.budget)
+        return any(change.after is Verdict.BLOCKED for change in changes_under(rules, self.needs.paths, self.budget))
 
     def _is_site_closed(self) -> bool:
         """A site may be closed on purpose, and then nothing in it should be opened unasked."""
@@ -187,16 +204,21 @@ class Corrector:
             if proposal := self.attempt(partial(self.repair, offer)):
                 reason = _reach_of_safe_repair(proposal) if offer.safe else _OPENING_REPAIRS[offer.code]
                 line = quoted(self.robots.all_lines[offer.lines[0] - 1].strip())
-                self.take(proposal, Correction(proposal.title, f"The line is {line}. {reason}"))
+                correction = Correction(proposal.title, f"The line is {line}. {reason}")
+                self._safe_repairs.update([correction] if offer.safe else [])
+                self.take(proposal, correction)
 
     def _narrow_prefixes(self) -> None:
-        paths = self.needs.paths
-        for rule, blocked in self.blocked_by_own_rules(paths, [*MAJOR_SEARCH, *other_engines(self.robots)]):
-            caught = [path for path in blocked if is_sure_accident(rule, path)]
-            if caught and (proposal := self.attempt(partial(narrow_prefix, self.robots, rule, paths, self.budget))):
-                kept = f"{rule.pattern} and {rule.pattern}/ stay blocked, and other words that start alike are opened"
-                reason = f"It blocks {name_paths(caught)} by accident. {kept}."
-                self.take(proposal, Correction(proposal.title, reason))
+        if not self._narrowings_left:
+            return
+        blocked = self.blocked_by_own_rules(self.suspect_paths, [*MAJOR_SEARCH, *other_engines(self.robots)])
+        caught = {rule: own for rule, under in blocked if (own := [it for it in under if is_sure_accident(rule, it)])}
+        worst = {rule.pattern: rule for rule in nlargest(self._narrowings_left, caught, key=lambda it: len(caught[it]))}
+        narrow = partial(narrow_prefixes, self.robots, worst.values(), self.needs.paths, self.budget)
+        if worst and (proposal := self.attempt(narrow)):
+            # Those that the gate refused count too, or each round would try them again.
+            self._narrowings_left -= len(worst)
+            self.take(proposal, *(_narrowing(step, caught[worst[step.key]]) for step in proposal.steps))
 
     def _free_resources(self) -> None:
         crawlers = [crawler for crawler in self._wanted_resources() if not is_singled_out(self.robots, crawler)]
@@ -245,6 +267,11 @@ class Corrector:
         data = apply_edits(self.robots.data, [Edit(len(lines) + 1, (*gap, b"Sitemap: " + url.encode()))])
         offer = Offer("sitemap", "Add a Sitemap line", True)
         return confirm(self.robots, self.robots.with_data(data), offer, self.budget, scopes=())
+
+
+def _narrowing(step: Offer, caught: list[str]) -> Correction:
+    kept = f"{step.key} and {step.key}/ stay blocked, and other words that start alike are opened"
+    return Correction(step.title, f"It blocks {name_paths(caught)} by accident. {kept}.")
 
 
 def _reach_of_safe_repair(proposal: Proposal) -> str:

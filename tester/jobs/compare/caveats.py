@@ -9,6 +9,7 @@ from tester.engine.compare.costs import cost_notices
 from tester.engine.compare.first_match import first_match_difference
 from tester.engine.crawlers.crawler import Crawler
 from tester.engine.crawlers.names import KNOWN, name_crawlers, name_doubt
+from tester.engine.crawlers.table import CRAWLERS
 from tester.engine.errors import TooMuchWork
 from tester.engine.matching.robots import RobotsFile
 from tester.engine.notices import Notice, notice
@@ -30,7 +31,7 @@ _UNLIKE_GOOGLE = (KNOWN["yandexbot"], KNOWN["baiduspider"])
 def comparison_notices(comparison: Comparison, old: RobotsFile, new: RobotsFile, budget: Budget) -> Iterator[Notice]:
     if not comparison.changes.complete:
         yield notice("search-incomplete")
-    yield from cost_notices(old, new, comparison.changes)
+    yield from cost_notices(old, new, crawlers_by_name(comparison.crawlers).values() or CRAWLERS)
     is_unchanged = old.data == new.data
     yield from file_notices(comparison.old, "The file" if is_unchanged else "The old file")
     yield from file_notices(comparison.new, "The file" if is_unchanged else "The new file")

@@ -73,14 +73,12 @@ def report_on_edit(
     origin: str,
     own_paths: list[str],
     budget: Budget,
-    changes: Changes | None = None,
     *,
     weighing: Weighing | None = None,
     known: KnownUrls | None = None,
 ) -> CompareReport:
     """Report on a draft or an offered edit just as on two files that were given."""
-    paths = [*own_paths, *_lost_examples(weighing)]
-    comparison = compare_files(Source(old), Source(new), origin, paths, budget, changes=changes)
+    comparison = compare_files(Source(old), Source(new), origin, [*own_paths, *_lost_examples(weighing)], budget)
     dangers = [*comparison.dangers, *(weighing.dangers if weighing else ())]
     report = build_report(replace(comparison, dangers=dangers, own_paths=own_paths), budget, known)
     return replace(report, weighing=weighing)

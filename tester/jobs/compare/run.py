@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from msgspec.structs import replace
 
 from tester.engine.budget import Budget
-from tester.engine.compare.changes import Changes, find_changes
+from tester.engine.compare.changes import find_changes
 from tester.engine.compare.dangers import find_dangers
 from tester.engine.crawlers.crawler import Crawler
 from tester.engine.crawlers.names import find_crawlers
@@ -46,11 +46,10 @@ def compare_files(
     budget: Budget,
     *,
     crawlers: dict[str, Crawler] | None = None,
-    changes: Changes | None = None,
 ) -> Comparison:
-    """Gather the evidence of a comparison, a draft or an offered edit. `changes` saves a search that was made."""
+    """Gather the evidence of a comparison, a draft or an offered edit."""
     before, after = parsed(old.data), parsed(new.data)
-    changes = changes or find_changes(before, after, crawlers, budget=budget.share(SEARCH_SECONDS))
+    changes = find_changes(before, after, crawlers, budget=budget.share(SEARCH_SECONDS))
     named = crawlers or crawlers_concerned(before, after, include_cut_names=False)
     dangers = find_dangers(before, after, named, changes, own_paths, budget.share(DANGER_SECONDS))
     if old.retrieval and new.retrieval and old.retrieval.origin != new.retrieval.origin:

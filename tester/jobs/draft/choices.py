@@ -135,16 +135,16 @@ class Chooser(Struct, frozen=True):
             self.suite.site,
             self.suite.paths,
             self.budget,
-            proposal.changes,
             weighing=weighing,
             known=self.known,
         )
+        unfinished = [] if effect.changes.complete else [notice("effects-incomplete")]
         return Choice(
             key=proposal.key,
             title=proposal.title,
             lines=proposal.steps[0].lines,
             steps=[step.title for step in proposal.steps] if len(proposal.steps) > 1 else [],
-            caveats=[caveat.message for caveat in proposal.caveats],
+            caveats=[caveat.message for caveat in (*proposal.caveats, *unfinished)],
             preview=effect.preview,
             risks=effect.risks,
             weighing=weighing,

@@ -96,8 +96,8 @@ def _together(robots: RobotsFile, key: str, fixes: list[Proposal], tests: list[J
 def _caveats(fixes: list[Proposal], tests: list[JudgedTest]) -> Iterator[Notice]:
     if left := sum(not test.passed for test in tests):
         yield notice("tests-left", tests=counted(left, "test"))
-    patterns = (change.pattern for fix in fixes for change in fix.changes.changes)
-    if any(pattern.endswith("$") and "*" not in pattern for pattern in patterns):
+    extents = (scope.patterns for fix in fixes for scope in fix.scopes if scope.patterns)
+    if any(all(it.endswith("$") and "*" not in it for it in patterns) for patterns in extents):
         yield notice("single-urls")
     yield from (caveat for fix in fixes for caveat in fix.caveats if caveat.code not in _STEP_CAVEATS)
 

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from tester.engine.budget import Budget
 from tester.engine.checks.injected import knowing_blocks_of
+from tester.engine.compare.changes import find_changes
 from tester.engine.editing.keys import propose
 from tester.engine.editing.proposal import NoEdit
 from tester.engine.editing.rule_plans import Extent
@@ -74,6 +75,10 @@ def refusal(key, source, wish=None):
     with pytest.raises(NoEdit) as raised:
         proposal(key, source, wish=wish)
     return raised.value.code
+
+
+def changes_made(made, source):
+    return find_changes(robots(source), RobotsFile(made.data), budget=Budget(60)).changes
 
 
 def caveats(made):

@@ -2,7 +2,7 @@ import pytest
 
 from tester.engine.budget import Budget
 from tester.engine.crawlers.names import GOOGLEBOT, MAJOR_SEARCH
-from tester.engine.editing.blocking_rules import allow_exactly, is_sure_accident, narrow_prefix, remove_rules
+from tester.engine.editing.blocking_rules import allow_exactly, is_sure_accident, narrow_prefixes, remove_rules
 from tester.engine.editing.proposal import NoEdit
 from tester.engine.matching.patterns import Verdict
 from tester.engine.matching.robots import RobotsFile
@@ -15,7 +15,7 @@ def rule_for(robots, path):
 
 def narrowed(text, path, known=()):
     robots = RobotsFile(text.encode())
-    return narrow_prefix(robots, rule_for(robots, path), known, Budget(10)).data
+    return narrow_prefixes(robots, [rule_for(robots, path)], known, Budget(10)).data
 
 
 def verdicts(data, *paths):
@@ -46,6 +46,15 @@ def test_a_rule_outside_ascii_is_narrowed():
 def test_narrowing_is_refused_where_a_longer_rule_would_beat_an_allow():
     with pytest.raises(NoEdit):
         narrowed("User-agent: *\nDisallow: /print\nAllow: /*.css\n", "/printers")
+
+
+def test_a_rule_that_cannot_be_narrowed_does_not_hold_the_others_back():
+    robots = RobotsFile(b"User-agent: *\nDisallow: /es\nDisallow: /print\nDisallow: /bookmark\nAllow: /*.css\n")
+    paths = ["/essay", "/printers", "/bookmarket"]
+    proposal = narrow_prefixes(robots, [rule_for(robots, path) for path in paths], paths, Budget(10))
+    assert [step.key for step in proposal.steps] == ["/es", "/bookmark"]
+    assert verdicts(proposal.data, "/essay", "/bookmarket", "/print/a.css") == {Verdict.ALLOWED}
+    assert verdicts(proposal.data, "/printers", "/es/", "/bookmark") == {Verdict.BLOCKED}
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@ import pytest
 from tester.engine.crawlers.crawler import Purpose
 from tester.engine.crawlers.names import crawlers_for
 from tester.engine.editing.switch import Switch
+from tests.engine.editing.helpers import changes_made
 from tests.engine.editing.helpers import (
     CDN,
     caveats,
@@ -171,6 +172,7 @@ def test_on_a_closed_site_only_the_shared_name_is_added_and_explained():
 
 
 def test_a_follower_that_is_named_to_keep_its_rules_shows_no_change():
-    made = proposal("block:search", f"{SITE} | User-agent: Googlebot | Disallow: /x")
-    changed = {name for change in made.changes.changes for name in change.crawlers}
+    source = f"{SITE} | User-agent: Googlebot | Disallow: /x"
+    made = proposal("block:search", source)
+    changed = {name for change in changes_made(made, source) for name in change.crawlers}
     assert changed == {crawler.token for crawler in crawlers_for(Purpose.SEARCH)}

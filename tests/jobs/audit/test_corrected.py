@@ -11,6 +11,7 @@ from tester.engine.matching.patterns import Verdict
 from tester.engine.matching.robots import RobotsFile
 from tester.engine.matching.verdict import Judge
 from tester.jobs.audit.corrected import corrected_data
+from tester.jobs.audit.corrections import MOST_RULES_NARROWED
 from tester.jobs.audit.job import JOB
 from tester.jobs.audit.request import AuditRequest
 from tester.jobs.report import Link
@@ -95,6 +96,17 @@ def test_publishing_the_corrected_file_fixes_every_sure_fault_and_closes_nothing
     assert faulty_lines <= {line for fixed in after.since.fixed for line in fixed.lines}
     assert (after.since.partly_fixed, after.since.not_rechecked) == ([], [])
     assert (after.since.new, after.plan.corrected) == ([], None)
+
+
+def test_only_the_rules_that_catch_most_pages_are_narrowed_and_the_rest_stay_a_problem(web):
+    folders = [f"/f{number}" for number in range(MOST_RULES_NARROWED + 20)]
+    rules = "".join(["User-agent: *\nDisalow: /old/\n", *(f"Disallow: {it}/es\n" for it in folders)])
+    pages = [*(f"{it}/essay" for it in folders), f"{folders[-1]}/estate"]
+    plan = plan_of(web, f"{rules}Sitemap: {SHOP}/sitemap.xml\n", {"/sitemap.xml": urlset(pages)})
+    assert [it.title.startswith("Narrow") for it in plan.corrections] == [True] * MOST_RULES_NARROWED + [False]
+    assert f"{folders[-1]}/es”" in plan.corrections[0].title
+    assert len(blocked(plan.corrected.data, pages, MAJOR_SEARCH[:1])) == 20
+    assert plan.left
 
 
 def test_a_healthy_site_has_nothing_to_correct(web):

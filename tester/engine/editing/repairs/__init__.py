@@ -162,6 +162,7 @@ def _confirm(
     proposal = confirm(old, new, offer, budget, caveats, steps, scopes=scopes_of(_patches_of(repairs)))
     if offer.safe and not proposal.safe:
         raise NoEdit(notice("unproven"))
-    if proposal.safe and (names := [name for change in proposal.changes.changes for name in change.crawlers]):
-        return replace(proposal, caveats=(notice("other-readings", crawlers=name_crawlers(names)), *proposal.caveats))
+    if proposal.affected:
+        others = notice("other-readings", crawlers=name_crawlers(proposal.affected))
+        return replace(proposal, caveats=(others, *proposal.caveats))
     return proposal

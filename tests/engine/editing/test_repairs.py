@@ -10,12 +10,12 @@ from tester.engine.editing.repairs.patch import each_record
 from tester.engine.editing.repairs.stages import PATCHERS
 from tester.engine.readings import GOOGLE
 from tester.engine.syntax.edits import Edit
-from tests.engine.editing.helpers import changes_made
 from tests.engine.editing.helpers import (
     CDN,
     NAMES,
     ORIGIN,
     caveats,
+    changes_made,
     edited,
     files,
     one_line,
@@ -291,7 +291,10 @@ def test_ticked_repairs_are_made_together_and_show_their_urls():
         "repair:unknown-field:4": False,
     }
     made = proposal("repair:path-never-matches:2,repair:unknown-field:4", source)
-    assert {(change.path, change.after) for change in changes_made(made, source)} == {("/a", "blocked"), ("/c", "blocked")}
+    assert {(change.path, change.after) for change in changes_made(made, source)} == {
+        ("/a", "blocked"),
+        ("/c", "blocked"),
+    }
     assert b"\nDisallow: https://other.test/b" in made.data
 
 

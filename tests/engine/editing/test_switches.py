@@ -3,10 +3,10 @@ import pytest
 from tester.engine.crawlers.crawler import Purpose
 from tester.engine.crawlers.names import crawlers_for
 from tester.engine.editing.switch import Switch
-from tests.engine.editing.helpers import changes_made
 from tests.engine.editing.helpers import (
     CDN,
     caveats,
+    changes_made,
     edited,
     one_line,
     proposal,

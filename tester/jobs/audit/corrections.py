@@ -238,7 +238,9 @@ class Corrector:
     def _write_first_file(self) -> None:
         home = self.exam.site.home
         # A broken server may answer 404 for everything, which does not show that there is no file.
-        has_no_file = how_served(self.host.source) is Served.NO_FILE and home and not home.fault
+        has_no_file = (
+            how_served(self.host.source) is Served.NO_FILE and home and not (home.fault or home.holding_because)
+        )
         if self.made or not (has_no_file and self.host is self.exam.main):
             return
         sitemaps = [url] if (url := self._undeclared_sitemap()) else []

@@ -66,7 +66,10 @@ def test_every_change_is_shown_beside_a_changed_line_and_is_true(edit):
             for name in {names[0], names[-1]}:
                 for path in effect.examples:
                     was, now = (
-                        decide(lines, f"https://example.com{path}", name)[4 if effect.is_strict else 0]
+                        getattr(
+                            decide(lines, f"https://example.com{path}", name),
+                            "strict_verdict" if effect.is_strict else "verdict",
+                        )
                         for lines in edit
                     )
                     assert was != now == effect.after

@@ -256,16 +256,14 @@ def test_a_crawler_is_left_out_of_a_block_once_its_cost_is_seen(open_editor, scr
     assert "Google-Extended" not in page.locator("#robots_txt").input_value().partition("# BEGIN")[2]
 
 
-def test_copying_a_saved_file_reads_the_live_one_first(open_editor, live):
+@pytest.mark.parametrize("added", ["", "Disallow: /theirs/\n"], ids=["unchanged", "changed"])
+def test_a_saved_file_is_copied_only_while_the_live_one_is_unchanged(open_editor, live, added):
     page = open_editor(permissions=["clipboard-read", "clipboard-write"])
     draft = FILE + "Disallow: /mine/\n"
     page.locator("#robots_txt").fill(draft)
+    page.evaluate("navigator.clipboard.writeText('untouched')")
+    live.routes["/robots.txt"] = answer(FILE + added)
     page.get_by_role("button", name="Save").first.click()
     page.get_by_role("button", name="Copy the file").click()
-    expect(page.get_by_role("button", name="Copied")).to_be_visible()
-    assert page.evaluate("navigator.clipboard.readText()") == draft
-    page.evaluate("navigator.clipboard.writeText('untouched')")
-    live.routes["/robots.txt"] = answer(FILE + "Disallow: /theirs/\n")
-    page.get_by_role("button", name="Copy the file").click()
-    expect(page.locator("[data-notice=live-file-changed]")).to_be_visible()
-    assert page.evaluate("navigator.clipboard.readText()") == "untouched"
+    expect(page.locator("#live-news") if added else page.get_by_role("button", name="Copied")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()") == ("untouched" if added else draft)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from tester.engine.compare.changes import Change
+from tester.engine.compare.real_examples import is_made_up
 from tester.engine.crawlers.crawler import ANY, Purpose
 from tester.engine.crawlers.names import KNOWN, MAJOR_SEARCH, crawler_named
 from tester.engine.phrases import listed, shortened
@@ -54,6 +55,10 @@ def examples_phrase(paths: Sequence[str], made_up: Collection[str]) -> str:
     if real:
         return paths_phrase([*real, f"{others[0]} (a made-up example)"])
     return f"{paths_phrase(others)} ({'made-up examples' if others[1:] else 'a made-up example'})"
+
+
+def example_phrase(change: Change) -> str:
+    return examples_phrase([shortened(change.path)], [shortened(change.path)] if is_made_up(change) else ())
 
 
 def urls_phrase(changes: Sequence[Change], made_up: Collection[str], most: int = 1) -> str:

@@ -11,13 +11,13 @@ from msgspec.structs import replace
 from tester.engine.budget import Budget
 from tester.engine.compare.changes import Change, Changes, find_changes
 from tester.engine.compare.paths import changes_of_paths
-from tester.engine.compare.phrases import STRICTER, crawlers_phrase
+from tester.engine.compare.phrases import STRICTER, crawlers_phrase, example_phrase
 from tester.engine.crawlers.names import MAJOR_SEARCH
 from tester.engine.errors import TooMuchWork
 from tester.engine.findings import ERROR, NOTE, WARNING, Finding, make_finding
 from tester.engine.matching.patterns import Verdict
 from tester.engine.matching.robots import RobotsFile, crawlers_concerned
-from tester.engine.phrases import listed, shortened
+from tester.engine.phrases import listed
 from tester.jobs.audit.editor_tests import format_tests
 from tester.jobs.audit.evidence import HostFile, Served
 from tester.jobs.audit.file_problems import is_editable
@@ -157,14 +157,14 @@ def _varied(examples: list[Change]) -> Iterator[Change]:
 
 def _difference_sentence(main: HostFile, other: HostFile, names: str, difference: Difference) -> str:
     first = difference.examples[0]
-    whom = crawlers_phrase(first.crawlers)
+    whom, example = crawlers_phrase(first.crawlers), example_phrase(first)
     if not difference.changes.changes:
         whom = f"crawlers that read {STRICTER}"
     causes = [
         f"{host.origin} {cause}. " for host in (other, main) if (cause := _WITHOUT_RULES.get(how_served(host.source)))
     ]
     return (
-        f"{''.join(causes)}For {whom}, {shortened(first.path)} is {_HAS[first.after]} on {names}, "
+        f"{''.join(causes)}For {whom}, {example} is {_HAS[first.after]} on {names}, "
         f"but {_HAS[first.before]} on {main.origin}."
     )
 

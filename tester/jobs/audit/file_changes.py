@@ -124,7 +124,7 @@ def _rewritten(
     may_close = not is_looked_up and bool(_for_search(changes.changes, Verdict.BLOCKED))
     sentences = [
         serving,
-        summarise(old, new, changes, budget.share(SEARCH_SECONDS), own=difference.own),
+        preview.summary if preview else summarise(old, new, changes, budget.share(SEARCH_SECONDS), own=difference.own),
         f"Search engines lose {counted(closed, 'URL')} of the site." if closed else "",
         "We could not look up whether the site has such pages." if may_close else "",
     ]

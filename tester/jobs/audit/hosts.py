@@ -1,5 +1,7 @@
 """How each host served its robots.txt, whom it keeps out, and which of them the site lives on."""
 
+from functools import lru_cache
+
 from tester.engine.crawlers.names import MAJOR_SEARCH
 from tester.engine.file_kinds import why_not_robots_txt
 from tester.engine.matching.patterns import Verdict
@@ -23,15 +25,21 @@ def how_served(source: Source | None) -> Served:
     if not (source and (retrieval := source.retrieval)):
         return Served.NOT_ASKED
     if retrieval.outcome is Outcome.FILE:
-        if is_html(source.data):
-            return Served.WEB_PAGE
-        return Served.NOT_READABLE if why_not_robots_txt(source.data) else Served.FILE
+        return _kind_of(source.data)
     if retrieval.outcome is Outcome.CHALLENGED:
         return Served.CHALLENGED
     if retrieval.outcome is Outcome.NO_FILE and retrieval.fault:
         return _WITHOUT_FILE.get(retrieval.fault, Served.NOT_SERVED)
     is_absent = retrieval.fault in _NOTHING_THERE and len(retrieval.hops) <= 1
     return Served.NO_HOST if is_absent else Served.UNREACHABLE
+
+
+# Nearly every step of an audit asks, and the answer takes a pass over the file.
+@lru_cache(maxsize=4)
+def _kind_of(data: bytes) -> Served:
+    if is_html(data):
+        return Served.WEB_PAGE
+    return Served.NOT_READABLE if why_not_robots_txt(data) else Served.FILE
 
 
 def rules_of(host: HostFile) -> bytes | None:

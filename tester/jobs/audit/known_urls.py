@@ -20,11 +20,12 @@ def known_urls_of(site: Site, origin: str) -> KnownUrls:
 
     home, sitemaps = site.home, site.sitemaps
     check = home.resources if home else None
+    lacks_sitemaps = sitemaps and not has_none(sitemaps) and not all(file.is_read for file in sitemaps.files)
     return KnownUrls(
         sitemap=list(listed_urls(sitemaps).by_origin.get(origin, ())),
         resources=paths([*check.needed, *(it.url for it in check.blocked)]) if check else [],
         # To block a link such as ?add-to-cart=7 loses no page.
         links=list(map(page_behind, paths(home.links))) if home else [],
-        is_partial=bool(sitemaps and not has_none(sitemaps) and not all(file.is_read for file in sitemaps.files)),
+        is_partial=bool(lacks_sitemaps or (home and not home.outline)),
         is_public=True,
     )

@@ -88,10 +88,18 @@ class Draft(Struct, frozen=True, kw_only=True):
         return self.platform or recognise(self.replaced.data or self.data, signs)
 
     @property
+    def latest_copy(self) -> Source | None:
+        return self.newer or self.served
+
+    @property
+    def starting_file(self) -> RobotsFile:
+        return parsed_for_editing(self.start, self.served)
+
+    @property
     def replaced(self) -> RobotsFile:
         """The file that publishing would replace: our latest copy of the live one, or else the starting file."""
-        copy = self.newer or self.served
-        return parsed_for_editing(copy.data if copy else self.start, copy)
+        copy = self.latest_copy
+        return parsed_for_editing(copy.data, copy) if copy else self.starting_file
 
     @property
     def weighing(self) -> Weighing | None:

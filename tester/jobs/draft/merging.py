@@ -1,6 +1,8 @@
 """Carries a change of the live file into a draft, if both edits then still do what they did alone."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from tester.engine.budget import Budget
@@ -20,6 +22,8 @@ from tester.jobs.draft.request import check_draft_size
 
 _NO_GROUP = frozenset({""})
 
+_Lines = tuple[bytes, ...]
+
 
 class NoMerge(Exception):
     """Its message tells the owner why."""
@@ -30,19 +34,25 @@ class _Hunk(NamedTuple):
 
     start: int
     end: int
-    lines: tuple[bytes, ...]
+    lines: _Lines
+
+    @property
+    def growth(self) -> int:
+        return len(self.lines) - (self.end - self.start)
 
 
 def merge(base: RobotsFile, draft: RobotsFile, live: RobotsFile, budget: Budget) -> RobotsFile:
     """Return the draft with the changes from `base` to `live`, or raise NoMerge."""
     if any(utf16_codec(robots.data) for robots in (base, draft, live)):
         raise NoMerge("One of the files is saved as UTF-16.")
-    mine = list(_hunks(base, draft))
+    mine, in_live = list(_hunks(base, draft)), list(_hunks(base, live))
     shared = set(mine)
-    theirs = [hunk for hunk in _hunks(base, live) if hunk not in shared]
+    theirs = [hunk for hunk in in_live if hunk not in shared]
     objections = []
     try:
-        meant_base, meant_live = _with_corrections(base, live, dict(_corrections(base, draft, budget)))
+        # Both files are judged as they were meant, so that a slip which the draft corrects is no obstacle.
+        corrections = dict(_corrections(base, draft, mine, budget))
+        meant_base, meant_live = _corrected(base, corrections), _corrected(live, _moved(corrections, in_live))
         # Where both added lines at one place, the order decides which group a rule falls into.
         for mine_first in (False, True):
             edits = _edits(base, mine, theirs, mine_first, budget)
@@ -69,12 +79,14 @@ def _hunks(base: RobotsFile, edited: RobotsFile) -> Iterator[_Hunk]:
         base_at, edited_at = base_start + size, edited_start + size
 
 
-def _corrections(base: RobotsFile, draft: RobotsFile, budget: Budget) -> Iterator[tuple[int, tuple[bytes, ...]]]:
+def _corrections(
+    base: RobotsFile, draft: RobotsFile, hunks: list[_Hunk], budget: Budget
+) -> Iterator[tuple[int, _Lines]]:
     """Yield each change that only brings other readings to agree with Google's, as an index and its new lines."""
     meanings = _meanings(base.google)
     read_strictly = _meanings(draft.strict)
     new_meanings, shift = _meanings(draft.google), 0
-    for hunk in _hunks(base, draft):
+    for hunk in hunks:
         budget.check()
         by_meaning = {
             new_meanings[at]: line
@@ -86,7 +98,7 @@ def _corrections(base: RobotsFile, draft: RobotsFile, budget: Budget) -> Iterato
                 yield at, (by_meaning[meanings[at]],)
             elif at not in meanings and not hunk.lines:
                 yield at, ()  # For some readings, a blank line or another field parts two User-agent lines.
-        shift += len(hunk.lines) - (hunk.end - hunk.start)
+        shift += hunk.growth
 
 
 def _meanings(view: FileView) -> dict[int, tuple[Field, bytes]]:
@@ -95,22 +107,20 @@ def _meanings(view: FileView) -> dict[int, tuple[Field, bytes]]:
     return {it.line - 1: (it.field, it.value) for it in view.records if it.field in fields}
 
 
-def _with_corrections(
-    base: RobotsFile, live: RobotsFile, corrections: dict[int, tuple[bytes, ...]]
-) -> tuple[RobotsFile, RobotsFile]:
-    """Return both files as they were meant, so that a slip which the draft corrects is no obstacle to the merge."""
-    kept = {
-        at: at - base_start + live_start
-        for base_start, live_start, size in changed_lines(base, live).runs
-        for at in range(base_start, base_start + size)
-    }
+def _moved(corrections: dict[int, _Lines], hunks: list[_Hunk]) -> dict[int, _Lines]:
+    """Return the corrections of the lines that the hunks keep, by the indexes that those lines then have."""
+    ends, shifts = [hunk.end for hunk in hunks], list(accumulate((hunk.growth for hunk in hunks), initial=0))
+    moved = {}
+    for at, lines in corrections.items():
+        passed = bisect_right(ends, at)
+        if passed == len(hunks) or at < hunks[passed].start:
+            moved[at + shifts[passed]] = lines
+    return moved
 
-    def corrected(robots: RobotsFile, lines: dict[int, tuple[bytes, ...]]) -> RobotsFile:
-        edits = [replace_line(at + 1, *text) for at, text in lines.items()]
-        return robots.with_data(apply_edits(robots.data, edits)) if edits else robots
 
-    in_live = {kept[at]: text for at, text in corrections.items() if at in kept}
-    return corrected(base, corrections), corrected(live, in_live)
+def _corrected(robots: RobotsFile, corrections: dict[int, _Lines]) -> RobotsFile:
+    edits = [replace_line(at + 1, *lines) for at, lines in corrections.items()]
+    return robots.with_data(apply_edits(robots.data, edits)) if edits else robots
 
 
 def _edits(
@@ -125,7 +135,7 @@ def _edits(
                 line = base.all_lines[max(own.start, hunk.start)]
                 raise NoMerge(f"Both edits change the file at the line {quoted(line.strip())}.")
             if own.end <= hunk.start and (mine_first or own.start < hunk.end):
-                shift += len(own.lines) - (own.end - own.start)
+                shift += own.growth
         yield Edit(hunk.start + shift, hunk.lines)
         yield from map(replace_line, range(hunk.start + shift, hunk.end + shift))
 

@@ -8,9 +8,8 @@ from msgspec import Struct
 from tester.engine.budget import Budget
 from tester.engine.compare.changes import Change, Changes, find_changes
 from tester.engine.compare.paths import changes_of_paths
-from tester.engine.compare.phrases import crawlers_phrase, examples_phrase
+from tester.engine.compare.phrases import crawlers_phrase, example_phrase
 from tester.engine.compare.preview import Preview, build_preview
-from tester.engine.compare.real_examples import is_made_up
 from tester.engine.crawlers.crawler import Purpose
 from tester.engine.crawlers.names import MAJOR_SEARCH, crawlers_for
 from tester.engine.errors import TooMuchWork
@@ -119,10 +118,8 @@ def _search_loss(live: RobotsFile, changes: Changes, draft: Draft, budget: Budge
         tokens = {crawler.token for crawler in engines}
         for change in closed:
             if losers := [name for name in change.crawlers if name in tokens]:
-                example = examples_phrase([change.path], [change.path] if is_made_up(change) else ())
-                return (
-                    f"The live file keeps {crawlers_phrase(losers)} from URLs that the draft allows, such as {example}."
-                )
+                whom, example = crawlers_phrase(losers), example_phrase(change)
+                return f"The live file keeps {whom} from URLs that the draft allows, such as {example}."
     return ""
 
 

@@ -26,7 +26,7 @@ from tester.jobs.draft.risks import statable_risks, unasked_risks
 from tester.jobs.draft.starting import StartingPoint, start_notices, starting_point
 from tester.jobs.draft.tools import Tools, build_tools
 from tester.jobs.expectations import JudgedTests, headline_of, notices_about
-from tester.jobs.files import owners_findings, parsed_for_editing
+from tester.jobs.files import owners_findings
 from tester.jobs.report import Headline, Report, Step
 from tester.jobs.sources import age_notices, source_notices
 
@@ -105,7 +105,7 @@ class DraftReport(Report, frozen=True, kw_only=True):
 
 def build_report(draft: Draft, budget: Budget) -> DraftReport:
     suite = draft.suite
-    start, robots = parsed_for_editing(draft.start, draft.served), draft.robots
+    start, robots = draft.starting_file, draft.robots
     tests = suite.run(Source(draft.data), budget)
     instructions = instructions_for(draft)
     findings = owners_findings(draft.data, suite.site, instructions.guess, budget)

@@ -19,7 +19,6 @@ from tester.jobs.compare.report import CompareReport
 from tester.jobs.draft.evidence import Draft
 from tester.jobs.draft.request import fingerprint
 from tester.jobs.expectations import JudgedTests
-from tester.jobs.files import parsed_for_editing
 from tester.lists.expectations import format_test
 
 ANY_OTHER_PAGE = "/any-other-page"
@@ -85,7 +84,7 @@ def _follows_from(risk: Finding, meant: Finding, draft: Draft) -> bool:
 def _closings(draft: Draft, paths: Sequence[str], budget: Budget) -> dict[str, list[Change]]:
     """Return, for each path that some search engine loses, who loses it by which line."""
     engines = {engine.token: engine for engine in crawlers_for(Purpose.SEARCH)}
-    rules = rule_changes(parsed_for_editing(draft.start, draft.served), draft.robots, engines, budget)
+    rules = rule_changes(draft.starting_file, draft.robots, engines, budget)
     closings = defaultdict(list)
     for change in changes_under(rules, paths, budget):
         if change.after is Verdict.BLOCKED:
@@ -109,7 +108,7 @@ class _Intent:
 
     def __init__(self, draft: Draft, tests: JudgedTests, budget: Budget) -> None:
         self._draft, self._tests, self._budget = draft, tests, budget
-        self._start, self._robots = parsed_for_editing(draft.start, draft.served), draft.robots
+        self._start, self._robots = draft.starting_file, draft.robots
 
     @cached_property
     def _asked(self) -> dict[Crawler, set[str]]:

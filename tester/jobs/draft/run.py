@@ -67,7 +67,7 @@ def _draft_of(request: DraftRequest, context: Context) -> Draft:
 
 
 def _notices_on_live_file(draft: Draft, was_read_again: bool) -> list[Notice]:
-    copy = draft.newer or draft.served
+    copy = draft.latest_copy
     if not (copy and copy.retrieval):
         return []
     # The report says itself if the draft is no robots.txt, and goes on saying so until that is fixed.

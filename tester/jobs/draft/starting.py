@@ -92,7 +92,7 @@ def with_todays_file(draft: Draft, context: Context) -> Draft:
 
 def without_private_start(draft: Draft, had_warnings: bool) -> Draft:
     """Return the draft with nothing in it that comes from its starting file."""
-    if live_copy := draft.newer or draft.served:
+    if live_copy := draft.latest_copy:
         return replace(draft, start=live_copy.data)
     return replace(draft, start=draft.data, own_paths=[], withheld=Withheld(had_warnings))
 
@@ -121,7 +121,7 @@ def start_notices(draft: Draft) -> Iterator[Notice]:
     yield from _news(draft)
     if draft.withheld:
         yield notice("start-withheld-with-warnings" if draft.withheld.had_warnings else "start-withheld")
-    copy = draft.newer or draft.served
+    copy = draft.latest_copy
     if draft.live or not (copy and copy.retrieval):
         return
     read_at = copy.retrieval.read_at

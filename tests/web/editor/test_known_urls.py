@@ -220,3 +220,19 @@ def test_tests_of_real_pages_do_not_ask_to_close_all_the_others(client):
 def test_a_risk_is_meant_only_for_the_draft_that_it_was_shown_for(client, source):
     page = press(client, typed(client, source, CLOSING), "mean", robots_txt=CLOSING + "Disallow: /about$\n")
     assert (fields_of(page)["tests"].strip(), tone(page)) == ("", "bad")
+
+
+@pytest.mark.parametrize("home", [html_page("<title>Coming soon</title>"), answer("", 500)], ids=["holding", "error"])
+def test_a_home_page_that_was_not_seen_earns_no_all_clear(client, web, home):
+    open_shop(web, routes={"/": home})
+    assert "weighed-in-part" in notices(typed(client, audit(client), RULES + "Disallow: /theme/\n"))
+
+
+def test_the_check_before_a_copy_sees_a_change_that_was_made_after_saving(client, web):
+    shop = open_shop(web)
+    saved = press(client, typed(client, audit(client), RULES + "Disallow: /tmp/\n"), "save")
+    shop.routes["/robots.txt"] = answer(RULES + "Disallow: /theirs/\n")
+    half_a_minute_passes()
+    assert "live-file-changed" in notices(
+        client.get(dom(saved).css_first("[data-copy=draft]").attributes["data-check"])
+    )

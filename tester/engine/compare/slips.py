@@ -137,12 +137,20 @@ def _has_gap(robots: RobotsFile, above: int, below: int) -> bool:
 
 
 def _lines_meant_for_all(rules: list[Rule], new: RobotsFile, budget: Budget) -> list[int]:
+    if not rules:
+        return []
     star, lines = new.google.rules_for(ANY_OTHER), set()
+    added = {(rule.verdict, rule.pattern) for rule in rules}
+    copied = {it.line for group in new.google.groups for it in group.rules if (it.verdict, it.pattern) in added}
     for rule in rules:
         budget.check()
-        # A rule that would change nothing for *, or that closes everything, was not meant for everyone.
         form = next(requestable_forms(general_form(rule)), None)
-        if form and not rule.is_catch_all and star.decide(form).verdict is not rule.verdict:
+        # Nobody means to close everything to everyone by adding a line.
+        if not form or rule.is_catch_all:
+            continue
+        # A rule that would change nothing for *, or is an exception to a * rule copied with it, is not for everyone.
+        decision = star.decide(form)
+        if decision.verdict is not rule.verdict and decision.line not in copied:
             lines.add(rule.line)
     return sorted(lines)
 

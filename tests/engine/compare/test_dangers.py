@@ -25,6 +25,11 @@ CASES = {
     "whole-word": (SHOP, f"{SHOP} | Disallow: /checkout", []),
     "appended-rule": (TWO_GROUPS, f"{TWO_GROUPS} | Disallow: /drafts/", ["rule-in-other-group"]),
     "appended-exception": (TWO_GROUPS, f"{TWO_GROUPS} | Allow: /blog/", []),
+    "exception-to-a-copied-rule": (
+        f"{SHOP} | User-agent: Googlebot | Allow: /*.js$",
+        f"{SHOP} | User-agent: Googlebot | Allow: /*.js$ | Allow: /cart/*.js$ | Disallow: /cart/",
+        [],
+    ),
     "rule-below-a-new-group": (SHOP, f"{TWO_GROUPS} |  | Disallow: /p", ["short-prefix", "rule-in-other-group"]),
     "new-group-in-two-parts": (SHOP, f"{SHOP} | User-agent: GPTBot | Disallow: /cart/ |  | Disallow: /news/", []),
     "sorted": (

@@ -124,7 +124,7 @@ WORDINGS = {
     "weighed-in-part": Wording(
         DOUBT,
         "Only some of your site’s URLs are known",
-        "Part of the sitemap or of the traffic could not be read, so the edit may close pages that are not counted.",
+        "We could not read all of the home page, sitemap or traffic, so the edit may close URLs that are not counted.",
     ),
     "file-changed-since": Wording(
         CAUTION, "No edit was made", "The file has changed since you saw this edit. Here is what it would do now."

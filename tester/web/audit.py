@@ -16,15 +16,18 @@ from tester.jobs.audit.evidence import Role
 from tester.jobs.audit.hosts import short_name
 from tester.jobs.audit.job import JOB
 from tester.jobs.audit.markdown_output import markdown_chunks
+from tester.jobs.audit.report import SiteReport
 from tester.jobs.audit.request import AuditRequest
 from tester.lists.logs.misplaced import refuse_log
 from tester.lists.markdown import pasted_lines
 from tester.results.stored_result import StoredResult
 from tester.visitors import visitor_of
 from tester.web.forms import JobForm, Text
+from tester.web.links import editor_url
+from tester.web.onward import onward_links
 from tester.web.recent_audits import recent_audit
 from tester.web.references import request_to_repeat
-from tester.web.result_page import Download, PageLayout, Query, ResultPage, csv_download
+from tester.web.result_page import Action, Download, PageLayout, Query, ResultPage, csv_download
 from tester.web.submitting import form_page, show_form, submit_form, submit_request, takes_uploads_for
 
 _BETWEEN_HOSTS = re.compile(r"[\s,;]+")
@@ -86,6 +89,13 @@ def _refill(request: AuditRequest) -> AuditForm:
     return refilled
 
 
+def _onward(result_id: str, site: SiteReport) -> list[Action]:
+    if not site.main:
+        return []
+    edit = [Action("Edit this site’s robots.txt", editor_url(result_id))] if result_id and site.is_editable else []
+    return [*edit, *onward_links([site.main], without="audit")]
+
+
 def _lay_out(result: StoredResult, query: Query) -> PageLayout:
     report = result.report
     shared = {"short_name": short_name}
@@ -98,6 +108,7 @@ def _lay_out(result: StoredResult, query: Query) -> PageLayout:
             "platform": platform_of(site.platform),
             "platforms": PLATFORMS.values(),
             "out_of_scope": OUT_OF_SCOPE,
+            "onward": _onward(result.id, site),
         }
         return PageLayout("results/audit/site.html", shared | own)
     return PageLayout("results/audit/sites.html", shared)

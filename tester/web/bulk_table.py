@@ -28,7 +28,7 @@ def lay_out(result: StoredResult, query: Query) -> PageLayout:
     draft = next((file for file in report.files if file.retrieval is None), None)
     sites = [file.origin or "" for file in ([draft] if draft else report.files)]
     context = {
-        "onward": onward_links(sites, file_of=result.id if draft else "", offers_list=False),
+        "onward": onward_links(sites, file_of=result.id if draft else "", without="bulk"),
         "editable_files": [file for file in ([draft] if draft else report.files) if file.is_editable],
         "wanted": wanted,
         "is_filtered": any(wanted.values()),

@@ -122,11 +122,11 @@ def _lay_out(result: StoredResult, query: Query) -> PageLayout:
     context = {
         "listed_changes": changes[:_MOST_CHANGES_LISTED],
         "unlisted_changes": max(0, len(changes) - _MOST_CHANGES_LISTED),
-        "onward": onward_links([result.report.origin], file_of=result.id, offers_list=False),
+        "onward": onward_links([result.report.origin], file_of=result.id, without="bulk"),
         "actions": {"test-own-urls": test_own, "edit-further": edit} if result.id else {},
         "crawlers_phrase": crawlers_phrase,
     }
-    return PageLayout("results/compare.html", context)
+    return PageLayout("results/compare/page.html", context)
 
 
 PAGE = ResultPage(JOB, _lay_out, _refill)

@@ -7,18 +7,17 @@ from tester.web.result_page import Action
 
 
 def onward_links(
-    sites: Sequence[str], crawlers: Sequence[str] = (), *, file_of: str = "", offers_list: bool = True
+    sites: Sequence[str], crawlers: Sequence[str] = (), *, file_of: str = "", without: str = ""
 ) -> list[Action]:
-    """`file_of` is the id of a result whose file is not the live one, and so must be taken from there."""
+    """`file_of` is the id of a result whose file is not the live one. `without` is the route of a tool to leave out."""
     sites = list(filter(None, sites))
     site = sites[0] if len(sites) == 1 else ""
-    links = []
+    links = {}
     if sites:
         label = "Audit these sites" if sites[1:] else "Audit the live site" if file_of else "Audit this site"
-        links.append(Action(label, url("audit", sites="\n".join(sites))))
-    if (site or file_of) and offers_list:
-        links.append(Action("Test a list of URLs", url("bulk", site=site, crawlers=crawlers, draft_of=file_of)))
+        links["audit"] = Action(label, url("audit", sites="\n".join(sites)))
     if site or file_of:
         source = {"from": file_of} if file_of else {"site": site}
-        links.append(Action("Weigh this file against your traffic", url("traffic", **source)))
-    return links
+        links["bulk"] = Action("Test a list of URLs", url("bulk", site=site, crawlers=crawlers, draft_of=file_of))
+        links["traffic"] = Action("Check this file against your traffic", url("traffic", **source))
+    return [link for route, link in links.items() if route != without]

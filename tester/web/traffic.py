@@ -2,13 +2,14 @@
 
 from django.http import HttpRequest, HttpResponse
 
+from tester.engine.notices import Notice
 from tester.engine.phrases import data_size, percent
 from tester.jobs.job import MAIN_FILE, Saved
 from tester.jobs.sources import optional_origin
 from tester.jobs.traffic.csv_output import csv_chunks
 from tester.jobs.traffic.job import JOB
 from tester.jobs.traffic.markdown_output import markdown_chunks
-from tester.jobs.traffic.report import UNTOUCHED_CAUTION
+from tester.jobs.traffic.report import UNTOUCHED_CAUTION, TrafficReport
 from tester.jobs.traffic.request import LogUpload, TrafficRequest, check_upload_sizes, live_date
 from tester.jobs.traffic.tables import crawler_table, page_table, rule_table
 from tester.queue import runner
@@ -16,6 +17,7 @@ from tester.queue.runner import MAX_BYTES_BACK_IN_FORM
 from tester.results.stored_result import StoredResult
 from tester.visitors import visitor_of
 from tester.web.forms import JobForm, Text
+from tester.web.onward import onward_links
 from tester.web.references import not_found_if_gone
 from tester.web.result_page import Download, PageLayout, Query, ResultPage, csv_download
 from tester.web.submitting import form_page, show_form, submit_form, takes_uploads_for
@@ -24,6 +26,7 @@ from tester.web.uploads import Upload
 
 _TRAPS = ("crawl-trap", "crawl-trap-with-pages")
 _FINDINGS_UNFOLDED = 3
+_NOTICE_PLACES = {"obeying-not-judged": "notices_on_crawlers", "sitemap-not-known": "notices_on_findings"}
 
 
 class TrafficForm(JobForm):
@@ -127,6 +130,23 @@ def _refill(request: TrafficRequest) -> TrafficForm:
     return refilled
 
 
+def _editor_label(report: TrafficReport) -> str:
+    if report.first_suggestion:
+        return "Try the rules in the editor"
+    if report.first_pages:
+        return "Fix these pages in the editor"
+    return f"Open the {'draft' if report.draft else 'file'} in the editor"
+
+
+def _placed_notices(report: TrafficReport) -> dict[str, list[Notice]]:
+    """Sort the notices that do not lead by the part of the page that shows them."""
+    placed: dict[str, list[Notice]] = {place: [] for place in (*_NOTICE_PLACES.values(), "other_notices")}
+    for notice in report.caveats:
+        if notice not in report.leading_caveats:
+            placed[_NOTICE_PLACES.get(notice.code, "other_notices")].append(notice)
+    return placed
+
+
 def _lay_out(result: StoredResult, query: Query) -> PageLayout:
     report = result.report
     first = [it for place, it in enumerate(report.findings) if place < _FINDINGS_UNFOLDED or it.code in _TRAPS]
@@ -142,8 +162,10 @@ def _lay_out(result: StoredResult, query: Query) -> PageLayout:
         "has_many_unread": any(notice.code == "log-lines-unread" for notice in report.notices),
         "data_size": data_size,
         "percent": percent,
+        "editor_label": _editor_label(report),
+        "onward": onward_links([report.origin], without="traffic"),
     }
-    return PageLayout("results/traffic/page.html", context)
+    return PageLayout("results/traffic/page.html", context | _placed_notices(report))
 
 
 PAGE = ResultPage(

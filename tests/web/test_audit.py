@@ -26,7 +26,13 @@ def test_a_link_only_fills_the_form(client, web):
 def test_the_report_has_its_parts_in_order(client, web):
     open_shop(web, FAULTY)
     report = audit(client)
-    assert values(report, "aria-labelledby") == ["answer", "corrected", "faults", "access", "hosts", "checks"]
+    assert values(report, "aria-labelledby") == ["answer", "corrected"]
+    assert [fold.id for fold in dom(report).css(".folds > details:not([open])")] == [
+        "faults",
+        "access",
+        "hosts",
+        "checks",
+    ]
     assert (values(report, "data-problem"), len(values(report, "data-host"))) == (["sitemap-url-blocked"], 4)
     assert f"- `{SHOP}/essentials/salt`" in download(client, report, "report.md").splitlines()
 

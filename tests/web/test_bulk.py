@@ -37,7 +37,7 @@ def test_counts_come_first_then_the_blocking_lines_largest_first(client, host):
     page = send(client, paths, site=live.origin, crawlers=["Googlebot", "GPTBot"])
     assert text(page, "h1") == "4 of 4 URLs are blocked for at least one of 2 crawlers."
     assert text(page, ".verdict dd").lower() == "1 allowed 3 blocked 4 blocked"
-    assert [" ".join(node.text().split()) for node in dom(page).css(".changes h3")] == [
+    assert [" ".join(node.text().split()) for node in dom(page).css("[aria-labelledby=blocked] h3")] == [
         "4 URLs: Disallow: / line 6 for GPTBot",
         "2 URLs: Disallow: /private/ line 3 for Googlebot",
         "1 URL: Disallow: /cart line 2 for Googlebot",
@@ -57,7 +57,7 @@ def test_the_table_is_paged_and_filtered(client):
     assert shown(verdict="blocked", page=2) == paths[1::2][100:]
     assert shown(q="OPEN/119") == ["/open/119"]
     assert shown(crawler="GPTBot") == []
-    list_all = dom(page).css_first(".changes a").attributes["href"]
+    list_all = dom(page).css_first("[aria-labelledby=blocked] a").attributes["href"]
     assert [row[0] for row in table(client.get(list_all))] == paths[1::2][:100]
 
 
@@ -214,7 +214,7 @@ def test_a_result_is_edited_and_run_again_without_its_list(client, host):
 def test_a_blocking_line_of_the_draft_is_not_laid_at_the_live_site(client, host):
     own, other = host("").origin, host(RULES).origin
     page = send(client, [f"{own}/cart", f"{other}/private/a"], robots_txt=RULES, site=own)
-    assert [text(page, f".changes li:nth-child({place}) .where") for place in (1, 2)] == [
+    assert [text(page, f"[aria-labelledby=blocked] li:nth-child({place}) .where") for place in (1, 2)] == [
         "line 2 of the draft",
         f"line 3 of {other}",
     ]

@@ -1,7 +1,10 @@
 """A result carries what it knows into the next step."""
 
+from django.core.files.uploadedfile import SimpleUploadedFile
+
 from tests.support.hosts import answer
 from tests.support.pages import dom, text
+from tests.support.traffic import shop_log
 from tests.support.web_pages import page
 
 RULES = "User-agent: *\nDisallow: /cart\nDisallow: /private/\n\nUser-agent: GPTBot\nDisallow: /\n"
@@ -56,3 +59,18 @@ def test_a_list_on_two_sites_offers_each_file(client, host):
     form = follow(client, result, f"Edit the file of {two.removeprefix('http://')}")
     assert (value(form, "site"), value(form, "robots_txt")) == (two, DRAFT.strip())
     assert value(follow(client, result, "Audit these sites"), "sites").split() == [one, two]
+
+
+def test_an_audit_with_nothing_to_fix(client, host):
+    site = host({"/robots.txt": answer(DRAFT), "/": page()}).origin
+    result = client.post("/audit/", {"sites": site}, follow=True)
+    assert value(follow(client, result, "Edit this site’s robots.txt"), "robots_txt") == DRAFT.strip()
+    assert value(follow(client, result, "Test a list of URLs"), "site") == site
+    assert value(follow(client, result, "against your traffic"), "site") == site
+
+
+def test_a_traffic_report(client, host):
+    site = host(RULES).origin
+    result = client.post("/traffic/", {"logs": SimpleUploadedFile("access.log", shop_log()), "site": site}, follow=True)
+    assert site in text(result, ".subject")
+    assert value(follow(client, result, "Audit this site"), "sites") == site

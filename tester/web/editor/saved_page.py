@@ -10,6 +10,7 @@ from tester.jobs.draft.report import DraftReport
 from tester.jobs.files import parsed_for_editing
 from tester.results.stored_result import StoredResult
 from tester.web.editor.form import EditorForm
+from tester.web.links import editor_url
 from tester.web.result_page import Action, Download, PageLayout, Query, ResultPage
 
 _STEP_LINKS = {"publish": Action("See the steps", "#publish"), "cannot-publish": Action("What you can do", "#publish")}
@@ -19,7 +20,22 @@ def _lay_out(result: StoredResult, query: Query) -> PageLayout:
     data = own_part(parsed_for_editing(result.report.data, result.report.starting.served))
     file = {"text": editable_text(data), "can_be_copied": can_be_copied(data)}
     publishing = {"platforms": PLATFORMS.values(), "cloudflare": CLOUDFLARE, "step_links": _STEP_LINKS}
-    return PageLayout("results/draft.html", file | publishing)
+    # The editor reads the live file again before it gives a draft that rests on one.
+    download_url = editor_url(result.id, action="download") if result.id else None
+    links = {
+        "download_url": download_url,
+        "copy_check": {"data-check": download_url if result.report.starting.served else None},
+        "first_button": _first_button(result.report),
+    }
+    return PageLayout("results/draft/page.html", file | publishing | links)
+
+
+def _first_button(report: DraftReport) -> str:
+    if report.invites_merge:
+        return "merge"
+    if report.live:
+        return "" if report.live.behaves_like_draft else "check"
+    return "download" if report.instructions.platform.can_be_edited else ""
 
 
 def _old_file(report: DraftReport) -> list[bytes]:

@@ -71,6 +71,8 @@ def test_an_audit_with_nothing_to_fix(client, host):
 
 def test_a_traffic_report(client, host):
     site = host(RULES).origin
-    result = client.post("/traffic/", {"logs": SimpleUploadedFile("access.log", shop_log()), "site": site}, follow=True)
+    result = client.post(
+        "/traffic/", {"logs": SimpleUploadedFile("access.log", shop_log().encode()), "site": site}, follow=True
+    )
     assert site in text(result, ".subject")
     assert value(follow(client, result, "Audit this site"), "sites") == site

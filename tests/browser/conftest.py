@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -11,7 +13,8 @@ ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 # Playwright runs an event loop, under which Django refuses database calls, so it must not outlive a module.
 @pytest.fixture(scope="module")
 def browser():
-    chromium = find_program("chromium", "chromium")
+    # The full browser builds a whole window for each profile, which takes three times as long.
+    chromium = shutil.which("chromium-headless-shell") or find_program("chromium", "chromium-headless-shell")
     with sync_playwright() as playwright:
         launched = playwright.chromium.launch(executable_path=chromium, args=[*QUIET, ONLY_LOOPBACK])
         yield launched

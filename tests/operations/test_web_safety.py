@@ -5,7 +5,7 @@ import socket
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from tests.operations.helpers import RULES, Visitor, saved, sql
+from tests.operations.helpers import RULES, Visitor, only_worker, saved, sql
 from tests.support.programs import Site, wait_until
 
 SECRET = "confidential"
@@ -57,10 +57,12 @@ def test_logs_hold_no_pasted_text_query_string_or_permalink_id(tmp_path, host):
         broken = host({f"/page?{SECRET}": f"HTTP/1.1 200 OK\r\n{SECRET}\r\n\r\n".encode()})
         assert visitor.api("indexability", url=f"{broken.origin}/page?{SECRET}").ok
 
-        # The exception that this causes quotes the word. No process has the report of a new result in memory.
-        unread = saved(site)
+        # The exception that this causes quotes the word. Only the worker that saves a result has it in memory.
+        with only_worker(site, 0):
+            unread = saved(site)
         sql(site, f"UPDATE tester_result SET kind = '{SECRET}'")
-        crashed = visitor.get(f"{unread}?{SECRET}")
+        with only_worker(site, 1):
+            crashed = visitor.get(f"{unread}?{SECRET}")
         assert crashed.status_code == 500
         assert SECRET not in crashed.text
         wait_until(lambda: "KeyError" in site.log.read_text(), "the error to be logged")

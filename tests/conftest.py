@@ -34,7 +34,8 @@ FIRST_FOLDERS = ["operations", "browser", "fronts"]
 
 def pytest_configure():
     """A run that is told to end stops its servers and removes its folders, as it does after Ctrl-C."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
 
 
 def pytest_xdist_auto_num_workers():

@@ -5,8 +5,8 @@ import pytest
 from tester.web.site import PUBLIC_PATHS
 from tests.support.accessibility import faults_of
 from tests.support.hosts import Host, answer
+from tests.support.shop import index, urlset
 from tests.support.shop import page as html_page
-from tests.support.shop import urlset
 from tests.support.traffic import DRAFT, in_base64, shop_log
 
 FILE = (
@@ -35,6 +35,7 @@ FORMS = {
             "site": "{site}",
         },
     ),
+    "sitemap index": ("/bulk/", {"sitemap": "{site}/index.xml"}),
     "list of tests": ("/bulk/", {"urls": TESTS, "robots_txt": FILE}),
     "page check": ("/indexability/", {"url": "{site}/"}),
     "blocked page check": ("/indexability/", {"url": "{site}" + LONG}),
@@ -60,6 +61,7 @@ def origins():
     }
     hosts["site"].routes["/"] = html_page('<link rel="stylesheet" href="/theme/a.css"><link rel=canonical href=/b>')
     hosts["site"].routes["/sitemap.xml"] = urlset([LONG], hosts["site"].origin)
+    hosts["site"].routes["/index.xml"] = index(["/sitemap.xml", "/gone.xml"], hosts["site"].origin)
     yield {name: host.origin for name, host in hosts.items()}
     for host in hosts.values():
         host.close()

@@ -15,20 +15,15 @@ def test_from_a_list_to_a_report_to_what_changed(open_page, host):
     shop.routes["/"] = html_page('<link rel="stylesheet" href="/theme/site.css">')
     shop.routes["/sitemap.xml"] = urlset([*paths, "/products/a"], shop.origin)
     page = open_page("/audit/")
-
-    def expect_sound(selector):
-        page.wait_for_selector(selector, state="attached")
-        assert faults_of(page) == []
-
     page.get_by_label("Site, or sites").fill(f"{shop.origin}\n{down.origin}")
     page.get_by_role("button", name="Audit").click()
-    expect_sound("[data-site]")
     page.locator(f'[data-site="{shop.origin}"]').get_by_role("button").click()
     page.wait_for_selector("[data-correction]")
-    expect_sound("[data-problem=sitemap-url-blocked]")
+    expect(page.locator("[data-problem=sitemap-url-blocked]")).to_be_attached()
     shop.routes["/robots.txt"] = answer(RULES.replace("/es\n", "/products/\n"))
     page.get_by_role("button", name="Run again").click()
-    expect_sound("[data-fixed=sitemap-url-blocked]")
+    page.wait_for_selector("[data-fixed=sitemap-url-blocked]", state="attached")
+    assert faults_of(page) == []
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """A result carries what it knows into the next step."""
 
+import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.support.hosts import answer
@@ -76,3 +77,10 @@ def test_a_traffic_report(client, host):
     )
     assert site in text(result, ".subject")
     assert value(follow(client, result, "Audit this site"), "sites") == site
+
+
+@pytest.mark.parametrize("form", ["/", "/indexability/", "/bulk/", "/compare/"])
+def test_each_result_about_a_live_site_leads_to_its_audit(client, host, form):
+    site = host({"/robots.txt": answer(RULES), "/a": page()}).origin
+    result = client.post(form, {"url": site + "/a", "urls": site + "/a", "new": DRAFT}, follow=True)
+    assert value(follow(client, result, "Audit"), "sites") == site

@@ -9,13 +9,15 @@ _FOLDER_NAMES = (
     r"css|js|style(?:sheet)?s?|(?:java)?scripts?|fonts?|images?|imgs?|icons?|thumb(?:nail)?s?|photos|pictures|pics|"
     r"media|static|assets|bundles|skins?|themes?|uploads|wp-content|wp-includes|next|nuxt|astro|sites/[^/]+/files"
 )
+# A search is several times quicker if all its branches start with one set of characters.
 _NAMES_ASSETS = re.compile(
-    rf"\.(?:{_CODE_TYPES}|{_IMAGE_TYPES})(?![a-z])|[/*][_.]?(?:{_FOLDER_NAMES})(?=[/*$?]|\Z)", re.IGNORECASE
+    rf"[./*](?:(?<=\.)(?:{_CODE_TYPES}|{_IMAGE_TYPES})(?![a-z])|(?<!\.)[_.]?(?:{_FOLDER_NAMES})(?=[/*$?]|\Z))",
+    re.IGNORECASE,
 )
 _FILE_TYPE = re.compile(rf"\.(?:{_CODE_TYPES}|(?P<image>{_IMAGE_TYPES}))\Z", re.IGNORECASE)
 # Site builders keep nothing else in these folders, and serve nothing but images from these addresses.
 _BUILDERS_OWN = re.compile(
-    r"[^?]*?/(?:(?:_next/static|_nuxt|_astro|_app/immutable|_ipx|_gatsby/image|cdn-cgi/image)/"
+    r"(?:[^?/]*+/)+?(?:(?:_next/static|_nuxt|_astro|_app/immutable|_ipx|_gatsby/image|cdn-cgi/image)/"
     r"|(?:_next/image|_vercel/image|\.netlify/images|_image)/?\?)"
 )
 _BUNDLER = re.compile(r"[^?]*(?:/bundles/[^?]*|Resource\.axd|/load\.php)\?", re.IGNORECASE)
@@ -52,7 +54,8 @@ def ends_at_assets(pattern: str) -> bool:
 
 
 def is_resource(path: str) -> bool:
-    return bool(_FILE_TYPE.search(path.partition("?")[0]) or _BUILDERS_OWN.match(path) or _BUNDLER.match(path))
+    file, mark, _ = path.partition("?")
+    return bool(_FILE_TYPE.search(file) or _BUILDERS_OWN.match(path) or (mark and _BUNDLER.match(path)))
 
 
 def stable_place(path: str) -> StablePlace | None:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache
 from itertools import compress
 from math import ceil
 from typing import NamedTuple
@@ -137,6 +137,11 @@ class _Search:
         self._kept: dict[Candidate, list[str]] = {}
         self._requests, self._sample = requests, list(requests)
         self._closed: dict[Candidate, set[str]] = {}
+        self._may_serve_resource = cache(_may_serve_resource)
+
+    def _may_be_resource(self, path: str) -> bool:
+        """Only the page counts, and whether a query follows it. A trap has many URLs on few pages."""
+        return self._may_serve_resource(path[: path.find("?") + 1] or path)
 
     def _matching(self, candidate: Candidate, paths: Sequence[str]) -> list[str]:
         lines = ["User-agent: *", *(rule_text(Verdict.BLOCKED, pattern) for pattern in candidate.patterns)]
@@ -181,14 +186,14 @@ class _Search:
         urls = set(self._matching(candidate, self._seen)).difference(self._wanted)
         for other in closed:
             urls.difference_update(self._matching(other, list(urls)))
-        return {url for url in urls if not _may_be_resource(url)}
+        return {url for url in urls if not self._may_be_resource(url)}
 
     def _is_harmless(self, candidate: Candidate) -> bool:
         if not all(map(is_pattern, candidate.patterns)):
             return False
         if (kept := self.to_keep(candidate)) and not self._are_strays(kept):
             return False
-        return not self._matching(candidate, list(filter(_may_be_resource, _near(candidate, self._seen))))
+        return not self._matching(candidate, list(filter(self._may_be_resource, _near(candidate, self._seen))))
 
     def harmless(self, candidates: Iterable[Candidate]) -> Iterator[Candidate]:
         for candidate in candidates:
@@ -224,19 +229,13 @@ class _Search:
 def _near(candidate: Candidate, paths: Sequence[str]) -> list[str]:
     """Return the paths that hold the longest text of some pattern. No other can match, and this is quick to see."""
     needles = {max(pattern.split("*"), key=len).lstrip("?&") for pattern in candidate.patterns}
-    return list(dict.fromkeys(path for needle in needles for path in paths if needle in path))
+    return list({path for needle in needles for path in paths if needle in path})
 
 
 def _parameters(path: str) -> list[str]:
     return [name for name, _ in parse_qsl(path.partition("?")[2], keep_blank_values=True)]
 
 
-def _may_be_resource(path: str) -> bool:
-    """Only the page counts, and whether a query follows it. A trap has many URLs on few pages."""
-    return _may_serve_resource(path[: path.find("?") + 1] or path)
-
-
-@lru_cache(maxsize=4096)
 def _may_serve_resource(page: str) -> bool:
     """An image that a script serves has no file type, so its folder counts too."""
     return is_resource(page) or is_about_assets(page.removesuffix("?"))

@@ -121,11 +121,12 @@ class _Fields:
                 field, rank = named
                 if field not in ranks or rank <= ranks[field]:
                     ranks[field] = rank
-                    record[field] = inner if kind is str else _as_text(inner[0] if kind is list else inner)
+                    record[field] = inner if kind is str else str(inner) if kind is int else _as_text(inner)
 
 
 def _as_text(value: Any) -> str:
-    """JSON has one kind of number, so 200.0 and 2e2 are 200."""
+    """JSON has one kind of number, so 200.0 and 2e2 are 200. Of a header's several values, the first counts."""
+    value = value[0] if type(value) is list else value
     return str(int(value) if type(value) is float and value.is_integer() else value)
 
 

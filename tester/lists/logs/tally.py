@@ -1,7 +1,7 @@
 """Adds requests up, and in the end drops whatever could be a person's own."""
 
-import re
 from collections import Counter
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from itertools import compress, filterfalse
 
@@ -19,7 +19,7 @@ MAX_OTHER_URLS = 100_000
 _CHARACTERS_PER_URL = 100
 _MAX_UNLISTED_BOTS = 500
 _DAY = 86_400
-_PAGE_PART = re.compile(r"[^?]*\.(?:css|m?js|woff2?|ttf|ico)(?:\?|$)")
+_PAGE_PARTS = (".css", ".js", ".mjs", ".woff", ".woff2", ".ttf", ".ico")
 # One number holds a URL's bytes above its requests, which halves the time and memory that the URLs take.
 _BYTES_SHIFT = 40
 _REQUESTS_MASK = (1 << _BYTES_SHIFT) - 1
@@ -48,12 +48,12 @@ class _BotTally:
         self.urls: dict[str, int] = {}
         self.days, self.robots_statuses, self.confirmed = Counter[int](), Counter[int](), Counter[str]()
 
-    def add_rows(self, batch: Batch) -> None:
-        totals, urls, targets, sizes, minutes = self.totals, self.urls, batch.targets, batch.sizes, batch.minutes
+    def add_rows(self, batch: Batch, sizes: Sequence[int]) -> None:
+        totals, urls, targets, minutes = self.totals, self.urls, batch.targets, batch.minutes
         since = self.watch.since.get(totals.name) if self.watch else None
         sent = 0
         for row in self.rows:
-            target, size = _without_protocol(targets[row]), int(sizes[row] or 0)
+            target, size = _without_protocol(targets[row]), sizes[row]
             sent += size
             if target == ROBOTS_PATH:
                 self.robots_statuses[int(batch.statuses[row] or 0)] += 1
@@ -99,29 +99,36 @@ class Tally:
     def add(self, batch: Batch) -> None:
         if not batch:
             return
-        totals, rows = self.totals, range(len(batch))
-        first, last = min(batch.minutes), max(batch.minutes)
+        totals, visits, rows = self.totals, self._logged_visits, range(len(batch))
+        minutes = set(batch.minutes)
+        first, last = min(minutes), max(minutes)
         totals.first, totals.last = min(first, totals.first or first), max(last, totals.last or last)
         totals.requests += len(batch)
-        totals.bytes += sum(map(int, filter(None, batch.sizes)))
+        sizes = _numbers(batch.sizes)
+        totals.bytes += sum(sizes)
         totals.has_bytes = totals.has_bytes or any(batch.sizes)
         totals.has_referrers = totals.has_referrers or bool({*batch.referrers} - {None, "", "-"})
         bots = list(map(self._by_agent.__getitem__, batch.agents))
         for row, bot in zip(compress(rows, bots), filter(None, bots), strict=True):
             bot.rows.append(row)
         for bot in filter(None, dict.fromkeys(bots)):
-            bot.add_rows(batch)
+            bot.add_rows(batch, sizes)
         for row in compress(rows, map(self._is_search.__getitem__, batch.referrers)):
             if not bots[row] and batch.methods[row] in ("GET", None) and int(batch.statuses[row] or 0) < 400:
-                self._add_visits(self._logged_visits, self._landing_page[batch.targets[row]], 1)
+                target = _without_protocol(batch.targets[row])
+                if target in visits:
+                    visits[target] += 1
+                else:
+                    self._add_visits(visits, self._landing_page[target], 1)
 
     def add_exported_visits(self, path: str, visits: int) -> None:
         self._add_visits(self._exported_visits, without_personal_values(path), visits)
 
     def finish(self) -> Traffic:
         totals = self.totals
-        visits = self._logged_visits | self._exported_visits
-        totals.landings = dict(sorted(visits.items(), key=lambda item: (-item[1], item[0])))
+        visits = self._logged_visits
+        visits |= self._exported_visits
+        totals.landings = {path: visits[path] for path in sorted(sorted(visits), key=visits.__getitem__, reverse=True)}
         bots = [tally.finish() for tally in self._bots.values() if tally.totals.requests]
         totals.bots = sorted(bots, key=lambda bot: (-bot.requests, bot.name))
         private = {}
@@ -154,13 +161,17 @@ class Tally:
         return self._bots[key]
 
 
+def _numbers(texts: Sequence[str | None]) -> list[int]:
+    return list(map(int, texts)) if all(texts) else [int(text or 0) for text in texts]  # type: ignore[arg-type]
+
+
 def _without_protocol(target: str) -> str:
     return target.rpartition(" HTTP/")[0] or target
 
 
 def _landing_page(target: str) -> str:
-    path = normal_path(_without_protocol(target))
-    return "" if _PAGE_PART.match(path) else without_personal_values(path)
+    path = normal_path(target)
+    return "" if path.partition("?")[0].endswith(_PAGE_PARTS) else without_personal_values(path)
 
 
 def _by_normal_path(counts: dict[str, int]) -> dict[str, int]:

@@ -143,9 +143,14 @@ def host_of(origin: str) -> str:
     return ada_url.parse_url(origin, attributes=("hostname",))["hostname"]
 
 
+def site_of(host: str) -> str:
+    """A site with www and without it nearly always redirects from one to the other."""
+    return host.removeprefix("www.")
+
+
 def is_same_site(origin: str, other: str) -> bool:
     """Tell whether two origins have the same host, with or without www."""
-    return host_of(origin).removeprefix("www.") == host_of(other).removeprefix("www.")
+    return site_of(host_of(origin)) == site_of(host_of(other))
 
 
 def upper_escapes(text: str) -> str:

@@ -42,8 +42,8 @@ class ExcerptRequest(Struct, frozen=True):
 def pack_input(request: object, asked_at: float) -> bytes:
     data = msgspec.msgpack.encode(_Input(asked_at, msgspec.Raw(msgspec.msgpack.encode(request))))
     # A large upload is often compressed already, and to try again would take a second of the web process.
-    sample = data[len(data) // 2 : len(data) // 2 + 4096] if len(data) > 2**20 else b""
-    return zlib.compress(data, 0 if len(zlib.compress(sample, 1)) >= len(sample) > 0 else 1)
+    middle = data[len(data) // 2 : len(data) // 2 + 4096]
+    return zlib.compress(data, 0 if len(data) > 2**20 and len(zlib.compress(middle, 1)) >= len(middle) else 1)
 
 
 def unpack_input(job_id: str, request_type: type[Any]) -> tuple[Any, float]:

@@ -183,6 +183,7 @@ def _json_lines(record_of):
 WRITERS = {
     "apache": _lines(combined),
     "nginx": _lines(lambda hit: combined(hit, "\\x22")),
+    "nginx-forwarded": _lines(lambda hit: f'{combined(hit)} "-"'),
     "host-first": _lines(lambda hit: f"{hit.host}:443 {combined(hit)}"),
     "host-second": _lines(lambda hit: combined(hit).replace(" - - ", f" {hit.host} - ", 1)),
     "host-last": _lines(lambda hit: f'{combined(hit)} "198.51.100.7" "{hit.host}" 0.012'),

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 from tester.engine.notices import Notice, notice
 from tester.engine.phrases import counted, duration, listed
-from tester.engine.urls import host_of
+from tester.engine.urls import host_of, site_of
 from tester.jobs.sources import age_notices, file_notices
 from tester.jobs.traffic.evidence import WeighedTraffic
 from tester.jobs.traffic.obedience import operator_missed_file
 from tester.lists.logs.totals import Totals
-from tester.lists.logs.urls import site_of
 
 _MANY_LINES = 0.01
 _SHORT_LOG_SECONDS = 6 * 24 * 3600

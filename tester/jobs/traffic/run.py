@@ -10,7 +10,7 @@ from tester.engine.crawlers.published import PUBLISHED
 from tester.engine.errors import Question, TooLarge, TooMuchWork
 from tester.engine.phrases import quoted
 from tester.engine.traps.find import find_traps
-from tester.engine.urls import host_of
+from tester.engine.urls import host_of, site_of
 from tester.fetching.source import Source
 from tester.jobs.context import Context
 from tester.jobs.files import parsed
@@ -24,7 +24,7 @@ from tester.jobs.traffic.replay import replay
 from tester.jobs.traffic.request import COMMAND_ADVICE, TrafficRequest, check_upload_sizes
 from tester.lists.logs.reading import read_traffic
 from tester.lists.logs.totals import Watch
-from tester.lists.logs.urls import host_name, site_of
+from tester.lists.logs.urls import host_name
 
 MAX_UNPACKED_BYTES = 1024**3
 

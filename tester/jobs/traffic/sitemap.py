@@ -4,14 +4,13 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from tester.engine.syntax.parser import as_text
-from tester.engine.urls import BadUrl, Target, absolute, host_of, normalise
+from tester.engine.urls import BadUrl, Target, absolute, is_same_site, normalise
 from tester.fetching.source import Source
 from tester.jobs.context import Context
 from tester.jobs.files import parsed
 from tester.jobs.pages import RobotsGuard
 from tester.jobs.sitemaps import walk_sitemaps
 from tester.lists.entries import MAX_LIST_BYTES
-from tester.lists.logs.urls import site_of
 
 if TYPE_CHECKING:
     from tester.fetching.client import Exchange
@@ -31,12 +30,8 @@ def read_sitemap_paths(origin: str, file: Source, context: Context) -> tuple[lis
     for url in walk.urls.texts:
         with suppress(BadUrl):
             targets.append(normalise(url))
-    own = {it for it in {target.origin for target in targets} if not it or _site_of(it) == _site_of(origin)}
+    own = {it for it in {target.origin for target in targets} if not it or is_same_site(it, origin)}
     paths = list(dict.fromkeys(target.path for target in targets if target.origin in own))
     if not paths:
         return [], "We found no sitemap of this site’s pages."
     return paths, "Part of the sitemap could not be read." if walk.urls.partial else ""
-
-
-def _site_of(origin: str) -> str:
-    return site_of(host_of(origin))

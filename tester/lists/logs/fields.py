@@ -7,6 +7,7 @@ from itertools import islice
 from tester.lists.counts import count_in, lost_digits
 from tester.lists.logs.batch import Batch, NoRequest, Part, Unread
 from tester.lists.logs.times import minute_of
+from tester.lists.logs.urls import split_origin
 
 # Names are compared in lower case, without punctuation, and with those of the objects around them in front.
 # Where a record has several names of one field, the earliest here counts.
@@ -31,7 +32,6 @@ _NAMES = {
 }
 _FIELDS = {name: (field, rank) for field, names in _NAMES.items() for rank, name in enumerate(names.split())}
 _REQUEST_LINE = re.compile(r"([A-Z]+) (.*)")
-_ORIGIN = re.compile(r"https?://([^/?]*)", re.IGNORECASE)
 _BATCH_SIZE = 2_000
 _ROUNDED = (
     "A spreadsheet has cut numbers short, to a form such as 1.23E+05, and their last digits are lost. "
@@ -78,8 +78,9 @@ def row_of(record: Record, number: int, line: str) -> Row | Unread:
         method, target = request.groups()
     elif (query := get("query", "")) not in ("", "-") and "?" not in target:
         target += "?" + query.removeprefix("?")
-    if target[:1] != "/" and (origin := _ORIGIN.match(target)):
-        host, target = origin[1], "/" + target[origin.end() :].removeprefix("/")
+    if target[:1] != "/":
+        own_host, target = split_origin(target)
+        host = own_host or host
     time = get("time", "")
     minute = minute_of(f"{record['date']} {time}".strip()) if "date" in record else 0
     if not (minute := minute or minute_of(time)):

@@ -4,6 +4,7 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from io import SEEK_END
 from itertools import chain, islice
 from typing import IO
@@ -11,7 +12,7 @@ from typing import IO
 from tester.engine.budget import Budget
 from tester.engine.errors import Question, Refusal, TooLarge
 from tester.engine.phrases import listed, quoted
-from tester.engine.urls import BadUrl, normalise
+from tester.engine.urls import BadUrl, normalise, site_of
 from tester.lists.entries import MAX_LIST_BYTES
 from tester.lists.logs.batch import Batch, Memo, NoRequest, Part, Unread
 from tester.lists.logs.fields import rounding_in
@@ -19,7 +20,7 @@ from tester.lists.logs.formats import log_format
 from tester.lists.logs.streams import Unpacked, lines_of, text_chunks
 from tester.lists.logs.tally import Tally
 from tester.lists.logs.totals import FileTotals, Traffic, UnreadLine, Watch
-from tester.lists.logs.urls import host_name, site_of
+from tester.lists.logs.urls import host_name
 from tester.lists.packing import ZIP_START, archived_files
 
 MAX_FILES = 1_000
@@ -54,7 +55,8 @@ def read_traffic(
 
     `host` picks one of several sites. If the files name just one, that is counted, and the totals say which.
     """
-    reader = _Reader(host_name(host), column, watch, progress, budget, max_bytes)
+    reader_for = partial(_Reader, column=column, watch=watch, progress=progress, budget=budget, max_bytes=max_bytes)
+    reader = reader_for(host_name(host))
     reader.read(files)
     if reader.hosts and not any(site_of(name) == reader.site for name in reader.hosts):
         names = [name for name, _ in reader.hosts.most_common()]
@@ -62,7 +64,7 @@ def read_traffic(
             problem = f"These files have nothing for {quoted(host)}. They" if host else "These files"
             message = f"{problem} cover several hosts: {listed(names, 5)}. A robots.txt file is for one. Say which."
             raise Question(message, "host", names[:_MAX_CHOICES])
-        reader = _Reader(names[0], column, watch, progress, budget, max_bytes)
+        reader = reader_for(names[0])
         reader.read(files)
     return reader.finish()
 

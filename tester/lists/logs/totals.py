@@ -66,7 +66,7 @@ class Totals(Struct):
     """Search visits by normal path and query, most first. Where a log and a table both count a page, the larger."""
     visits_past_cap: int = 0
     has_referrers: bool = False
-    """Some log names referrers. Without that or a table, no landings does not mean no visitors."""
+    """Some log names referrers."""
     has_bytes: bool = False
     host: str = ""
     """The host that was counted, if the files name hosts."""
@@ -85,10 +85,6 @@ class Totals(Struct):
     @property
     def unread(self) -> int:
         return sum(file.unread for file in self.files)
-
-    @property
-    def knows_visits(self) -> bool:
-        return self.has_referrers or any(file.is_table for file in self.files)
 
 
 class Watch(Struct, frozen=True):

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from tester.engine.urls import BadUrl, is_plainly_normal, normalise
 
-_ORIGIN = re.compile(r"https?://[^/?]*/?", re.IGNORECASE)
+_ORIGIN = re.compile(r"https?://([^/?]*)/?", re.IGNORECASE)
 _UNSAFE = re.compile(r"[^!-\[\]-~]+")
 _HOST = re.compile(r"((?:[a-z0-9_-]{1,63}\.){1,10}[a-z][a-z0-9-]{1,62})\.?(?::\d+)?")
 # Only the search pages count: mail.google.com and accounts.google.com send people to URLs of their own.
@@ -34,17 +34,17 @@ def host_name(logged: str | None) -> str:
     return found[1] if found else ""
 
 
-def site_of(host: str) -> str:
-    """A site with www and without it nearly always redirects from one to the other."""
-    return host.removeprefix("www.")
+def split_origin(target: str) -> tuple[str | None, str]:
+    """Return the host, if the request was logged as a whole URL, and the rest."""
+    origin = _ORIGIN.match(target)
+    return (origin[1], "/" + target[origin.end() :]) if origin else (None, target)
 
 
 def normal_path(target: str) -> str:
     """Return the path and query that rules are matched against, or "" if the request has none."""
     if is_plainly_normal(target):
         return target
-    if origin := _ORIGIN.match(target):
-        target = "/" + target[origin.end() :]
+    _, target = split_origin(target)
     if not target.startswith("/"):
         return ""
     try:

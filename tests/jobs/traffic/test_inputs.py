@@ -225,9 +225,16 @@ def test_many_unread_lines_cost_the_green(bad_lines, code, is_green):
     assert len(report.unread_samples) == min(bad_lines, 5)
 
 
-def test_a_line_with_an_impossible_date_is_sampled_too():
+def test_each_line_has_its_own_time_zone():
+    log = apache(CLEAN[:1])
+    days = weighed(log + log.replace("+0530", "-0800") * 2 + log.replace("+0530", "+0501")).days
+    assert {day: sum(counts.values()) for day, counts in days.items()} == {"2026-03-10": 2, "2026-03-11": 2}
+
+
+@pytest.mark.parametrize(("sound", "spoilt"), [("/Mar/", "/Mrz/"), (":05:00:", ":05:60:"), (":05:00:", ":25:00:")])
+def test_a_line_with_an_impossible_date_is_sampled_too(sound, spoilt):
     log = apache(CLEAN)
-    report = weighed(log + log.replace("/Mar/", "/Mrz/", 1))
+    report = weighed(log + log.replace(sound, spoilt, 1))
     assert (report.requests, [it.line for it in report.unread_samples]) == (3, [3])
 
 

@@ -1,6 +1,5 @@
 import os
 import secrets
-import signal
 import socket
 from pathlib import Path
 
@@ -30,12 +29,6 @@ providers._get_local_constants = lambda: providers._local_constants
 
 # These spend much of their time waiting, so they start first and the other tests use the processors meanwhile.
 FIRST_FOLDERS = ["operations", "browser", "fronts"]
-
-
-def pytest_configure():
-    """A run that is told to end stops its servers and removes its folders, as it does after Ctrl-C."""
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.default_int_handler)
 
 
 def pytest_xdist_auto_num_workers():

@@ -1,18 +1,14 @@
 """The site's own settings, with a throwaway data folder and nothing taken from the caller's environment."""
 
-import atexit
 import os
-import shutil
-import tempfile
 from importlib import import_module
 
-from tests.support.programs import ROOT, forget_own_settings
+from tests.support.programs import ROOT, forget_own_settings, throwaway_folder
 
 forget_own_settings()
-folder = tempfile.mkdtemp(prefix="robots-tests-")
-atexit.register(shutil.rmtree, folder, ignore_errors=True)
+folder = throwaway_folder("robots-tests-")
 os.environ.update(
-    ROBOTS_DATA_DIR=folder,
+    ROBOTS_DATA_DIR=str(folder),
     ROBOTS_RATE_LIMIT="0",
     ROBOTS_ALLOW_NETWORKS="127.0.0.1/32",
     XDG_CACHE_HOME=f"{folder}/user-cache",

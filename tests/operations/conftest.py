@@ -1,10 +1,9 @@
 import sys
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pytest
 
 from tests.operations.servers import Postgres, Redis
+from tests.support.programs import throwaway_folder
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -15,7 +14,7 @@ def _linux_only():
 
 @pytest.fixture(scope="session")
 def postgres():
-    with TemporaryDirectory(prefix="robots-postgres-") as folder, Postgres(Path(folder)) as server:
+    with Postgres(throwaway_folder("robots-postgres-")) as server:
         yield server
 
 

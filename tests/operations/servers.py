@@ -60,6 +60,7 @@ class Postgres(Program):
         return True
 
     def stop(self):
+        self._last_resort.cancel()
         # Its children have process groups of their own, so only the server can stop them.
         self.process.send_signal(signal.SIGINT)
         self.process.wait(60)

@@ -3,11 +3,13 @@
 import atexit
 import os
 import random
+import shlex
 import shutil
 import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -16,6 +18,8 @@ import pytest
 import requests
 
 ROOT = Path(__file__).parents[2]
+# A watcher that was garbage would lose its pipe, and take that for the end of this process.
+_watching = set()
 
 
 def find_program(name, package, folders=()):
@@ -50,6 +54,11 @@ def free_port():
             return port
 
 
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 def wait_until(condition, what, seconds=60):
     deadline = time.monotonic() + seconds
     while not condition():
@@ -63,6 +72,31 @@ def http_session():
     return session
 
 
+class AfterExit:
+    """A command that runs once this process has ended, even by a kill, unless it is cancelled."""
+
+    def __init__(self, command):
+        self._watcher = subprocess.Popen(
+            ["sh", "-c", f"read line || {command}"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        _watching.add(self)
+
+    def cancel(self):
+        if self in _watching:
+            _watching.remove(self)
+            self._watcher.communicate(b"\n")
+
+
+def throwaway_folder(prefix):
+    folder = tempfile.mkdtemp(prefix=prefix)
+    AfterExit(f"rm -rf {shlex.quote(folder)}")
+    return Path(folder)
+
+
 class Program:
     """A server process in a process group of its own, with its output in `log`."""
 
@@ -73,6 +107,7 @@ class Program:
     def start(self):
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(self.command, stdout=log, stderr=log, start_new_session=True, **self._popen)
+        self._last_resort = AfterExit(f"kill -s KILL -- -{self.process.pid}")
         try:
             wait_until(self._is_ready, self.command[0])
         except BaseException:
@@ -82,18 +117,14 @@ class Program:
 
     def _is_ready(self):
         assert self.process.poll() is None, self.log.read_text()
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+        return is_listening(self.port)
 
     def stop(self):
+        self._last_resort.cancel()
         with suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
-        wait_until(self._port_is_closed, "the port to close")
-
-    def _port_is_closed(self):
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", self.port)) != 0
+        wait_until(lambda: not is_listening(self.port), "the port to close")
 
     def __enter__(self):
         return self.start()

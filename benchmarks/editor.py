@@ -68,7 +68,7 @@ def _row(site: Site, inputs: Inputs, rule_count: int, test_count: int) -> list[o
             typed = fields | {"robots_txt": f"{text}Disallow: /typed-{next(keystrokes)}/\n"}
             parts = {name: (None, value) for name, value in typed.items()}
             answer = session.post(address, files=parts, headers={"HX-Request": "true"})
-            assert f"of {test_count:,} pass" in answer.text, answer.status_code
+            assert f"of {test_count:,} tests pass" in answer.text, answer.status_code
 
         ours, protego = best_times(update, lambda: with_protego(text, urls), rounds=9, clock=perf_counter)
     return [f"{rule_count:,}", f"{test_count:,}", ms(ours), ms(protego), f"{ours / protego:.1f}×"]

@@ -24,7 +24,8 @@ from tester.jobs.traffic.markdown_output import markdown_chunks
 from tester.jobs.traffic.report import UNTOUCHED_CAUTION, TrafficReport, build_report
 from tester.jobs.traffic.request import TrafficRequest, live_date
 from tester.jobs.traffic.run import weigh
-from tester.jobs.traffic.tables import Table, crawler_table, readable, rule_table
+from tester.engine.phrases import readable
+from tester.jobs.traffic.tables import Table, crawler_table, rule_table
 
 _MAX_ROWS = 20
 _MAX_URLS = 5

@@ -1,11 +1,14 @@
 """Small pieces of English that messages share."""
 
+import re
+from urllib.parse import unquote
 from collections.abc import Sequence
 from datetime import date, datetime
 
 from tester.engine.syntax.parser import as_text
 
 _MAX_QUOTED = 80
+_ESCAPED_LETTERS = re.compile(r"(?:%[89A-F][0-9A-F])+")
 
 
 def quoted(text: bytes | str) -> str:
@@ -52,6 +55,12 @@ def visible(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(symbol if symbol.isprintable() else f"<U+{ord(symbol):04X}>" for symbol in text)
+
+
+def readable(path: str) -> str:
+    """Show the letters of other scripts as an address bar does, so that an owner knows the page."""
+    text = _ESCAPED_LETTERS.sub(lambda escaped: unquote(escaped[0]), path)
+    return path if "\ufffd" in text else text
 
 
 def percent(part: int, whole: int) -> str:

@@ -109,7 +109,7 @@ class JudgedTests(Struct, frozen=True):
 
     @property
     def score(self) -> str:
-        return f"{self.passed:,} of {self.total:,} pass"
+        return f"{self.passed:,} of {self.total:,} tests pass"
 
 
 NO_TESTS = JudgedTests(0, 0, 0, [])

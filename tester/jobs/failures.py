@@ -17,11 +17,11 @@ _STEPS = {
         "Google stops crawling the whole site when it gets this answer."
     ),
     Fault.CLIENT_ERROR: (
-        "The server rejects a plain request for /robots.txt, which is usually the work of a security plug-in or a "
+        "The server rejects a plain request for /robots.txt, which is usually the work of a security plugin or a "
         "firewall rule. Ask your host to let that address through."
     ),
     Fault.SERVER_ERROR: (
-        "The server breaks on /robots.txt. If the site is in maintenance mode, leave that address out of it. "
+        "The server gives an error for /robots.txt. If the site is in maintenance mode, leave that address out of it. "
         "Otherwise tell your host or developer today: crawling stops until it is fixed."
     ),
     Fault.TIMEOUT: (

@@ -73,6 +73,7 @@ def environment(**options: Any) -> jinja2.Environment:
         line_html=line_html,
         shortened=phrases.shortened,
         visible=phrases.visible,
+        readable_url=lambda address, most=200: phrases.visible(phrases.shortened(phrases.readable(address), most)),
         number="{:,}".format,
         one_line=lambda html: Markup(" ".join(escape(html).split())),
         without_scheme=lambda address: address.split("://", 1)[-1],

@@ -33,10 +33,10 @@ def test_from_a_failing_test_to_a_link_for_the_developer(open_editor, scripts):
     page.locator("#tests").fill(TESTS)
     if not scripts:
         page.get_by_role("button", name="Check", exact=True).click()
-    expect(score).to_have_text("1 of 2 pass")
+    expect(score).to_have_text("1 of 2 tests pass")
     page.get_by_role("button", name="Fix…").click()
     page.get_by_role("button", name="Make this edit").first.click()
-    expect(score).to_have_text("2 of 2 pass")
+    expect(score).to_have_text("2 of 2 tests pass")
     expect(file).to_have_value(FIXED)
     page.get_by_role("button", name="Undo").first.click()
     expect(file).to_have_value(FILE)
@@ -53,9 +53,9 @@ def test_typing_makes_few_requests_and_keeps_the_cursor(open_editor):
     page.locator("#tests").fill("blocked /cart/")
     page.locator("#robots_txt").press("Control+End")
     page.keyboard.type("Disallow: /ca")
-    expect(page.locator("h1")).to_have_text("1 of 1 pass")
+    expect(page.locator("h1")).to_have_text("1 of 1 tests pass")
     page.keyboard.type("t/")
-    expect(page.locator("h1")).to_have_text("0 of 1 pass")
+    expect(page.locator("h1")).to_have_text("0 of 1 tests pass")
     expect(page.locator("#robots_txt")).to_have_value(FILE + "Disallow: /cat/")
     assert len(posts) < 8
 
@@ -71,7 +71,7 @@ def test_a_failed_update_says_so_and_is_tried_again(open_editor, status):
     expect(page.locator("#connection")).to_be_visible()
     expect(page.locator("#editor")).to_contain_class("stale")
     page.clock.fast_forward(6_000)
-    expect(page.locator("h1")).to_have_text("1 of 2 pass")
+    expect(page.locator("h1")).to_have_text("1 of 2 tests pass")
     expect(page.locator("#tests")).to_have_value(TESTS)
     expect(page.locator("#connection")).to_be_hidden()
 

@@ -37,7 +37,7 @@ def passed(answer):
 def test_the_command_prints_only_failures(check):
     status, lines, said = check(TESTS)
     assert (status, [re.match(r"failed +row (\d)", line)[1] for line in lines]) == (1, ["3", "4", "5"])
-    assert ("bingbot" in lines[0], "line 5" in lines[1], "2 of 5 pass" in said) == (True, True, True)
+    assert ("bingbot" in lines[0], "line 5" in lines[1], "2 of 5 tests pass" in said) == (True, True, True)
     assert check(PASSING)[:2] == (0, [])
 
 
@@ -80,13 +80,13 @@ def test_the_bulk_page_takes_a_column_of_expected_verdicts_and_keeps_it(client, 
     book = workbook(Tests=[["URL", "Expected", "Crawler"], ["/cart/", "blocked", "GPTBot"], ["/cart/a", "allowed"]])
     fields = {"urls_file": SimpleUploadedFile("tests.xlsx", book), "site": live.origin}
     page = client.post("/bulk/", fields, follow=True)
-    assert (text(page, "h1"), len(dom(page).css(".verdict.bad"))) == ("1 of 2 pass", 1)
+    assert (text(page, "h1"), len(dom(page).css(".verdict.bad"))) == ("1 of 2 tests pass", 1)
     assert [node.attributes["data-test"] for node in dom(page).css("[data-test]")] == ["fails", "passes"]
     link = page.redirect_chain[-1][0]
     assert client.get(link + "tests.csv").getvalue().count(b"\n") == 3
     mended = {"list_of": link.split("/")[2], "robots_txt": "User-agent: *\nDisallow: /cart/$\n"}
     page = client.post("/bulk/", mended, follow=True)
-    assert (text(page, "h1"), len(dom(page).css(".verdict.good"))) == ("2 of 2 pass", 1)
+    assert (text(page, "h1"), len(dom(page).css(".verdict.good"))) == ("2 of 2 tests pass", 1)
 
 
 def test_the_documented_workflow_runs_the_documented_tests(check):

@@ -183,7 +183,7 @@ def test_the_filter_finds_accents_however_spelt_and_keeps_the_chosen_line(client
     link = link_of(send(client, ["/cart/café", "/private/café", "/cart/tea"], robots_txt=RULES))
     for typed in ("CAFÉ", "caf%C3%A9"):
         filtered = press(client, client.get(link, {"line": 2}), "Filter", q=typed)
-        assert [row[0] for row in table(filtered)] == ["/cart/caf%C3%A9"]
+        assert [row[0] for row in table(filtered)] == ["/cart/café"]
 
 
 def test_the_question_about_the_drafts_site_is_answered_on_the_form(client, host):
@@ -241,3 +241,8 @@ def test_unread_and_empty_sitemaps_are_named_at_the_top_and_have_a_row_each(clie
     result = send(client, sitemap=index + "/index.xml")
     assert all(name in text(result, ".verdict") for name in names)
     assert [row.split(",")[0] for row in downloaded(client, result) if ",not-tested," in row] == names
+
+
+def test_urls_in_other_scripts_are_shown_as_an_address_bar_shows_them(client):
+    page = send(client, ["/שלום", "/a%2Fb%20c", "/caf%E9", "/%E2%80%AEa"], robots_txt=RULES)
+    assert [row[0] for row in table(page)] == ["/שלום", "/a%2Fb%20c", "/caf%E9", "/<U+202E>a"]

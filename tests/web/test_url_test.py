@@ -99,7 +99,7 @@ def test_the_page_lays_out_the_report_and_the_json_has_it_too(client, host):
     assert notices(page) == [notice["code"] for notice in report["notices"]]
     assert [match["line"] for match in report["explanation"]["matches"]] == [2, 3]
     assert text(page, ".excerpt .decides code") == text(page, "#L2.decides code") == "Disallow: /cart/"
-    assert (text(page, ".marked .literal"), text(page, ".hops .tag")) == ("/cart/", "301 200")
+    assert (text(page, ".marked .literal"), text(page, "#file .facts .tag")) == ("/cart/", "301 200")
     assert dom(page).css_first(".sitemaps a").attributes["href"] == "https://a.test/s.xml"
     assert len(dom(page).css(".purpose tbody tr")) == len(CRAWLERS)
     assert "Blocked: bingbot" in dom(page).css_first("[property='og:title']").attributes["content"]

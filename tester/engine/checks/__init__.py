@@ -99,7 +99,7 @@ def check_file(robots: RobotsFile, origin: str = "", budget: Budget | None = Non
             if found and check in _EXPLAINING:
                 subject.explain(line for finding in found for line in finding.lines)
     except TooMuchWork:
-        findings.append(make_finding("check-incomplete", WARNING, [], "The file is too intricate to check in full."))
+        findings.append(make_finding("check-incomplete", WARNING, [], "The file is too complex to check in full."))
     return sorted(findings, key=_by_consequence)
 
 

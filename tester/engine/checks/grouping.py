@@ -121,8 +121,8 @@ class _Escape(Struct, frozen=True):
     @property
     def account(self) -> str:
         return (
-            f"Line {self.blocking_line} blocks {quoted(self.path)} for *, "
-            f"but {self.crawler.token} follows the {self.name} group and may fetch it."
+            f"Line {self.blocking_line} blocks {quoted(self.path)} for crawlers in general, "
+            f"but {self.crawler.token} follows only the rules for {self.name}, and may fetch it."
         )
 
 

@@ -43,7 +43,7 @@ WORDINGS = {
         DOUBT,
         "How Bing reads this is not known",
         "The answer depends on a missing colon, a code such as %7E, or a rule for index.html. We read those as Google "
-        "does. If {crawler} follows the standard to the letter there, the URL is {verdict}.",
+        "does. If {crawler} follows the standard strictly there, the URL is {verdict}.",
     ),
     "rule-past-limit": Wording(
         DOUBT,

@@ -135,8 +135,8 @@ WORDINGS = {
     "shared-name": Wording(
         INFO,
         "A name for all AI training",
-        "{token} is not a crawler. It is a name, still a draft standard, under which a site answers all AI companies "
-        "at once about training. Your file now says {answer}.",
+        "{token} is not a crawler. It is a proposed name for telling all AI companies at once whether they may train "
+        "on your site. Your file now says {answer}.",
     ),
     "padded-rule": Wording(
         INFO,

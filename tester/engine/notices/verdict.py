@@ -16,13 +16,13 @@ WORDINGS = {
     "two-readings": Wording(
         DOUBT,
         "Crawlers can read this file in two ways",
-        "As Google reads it, this URL is {verdict}. For a crawler that follows the standard to the letter, it is "
+        "As Google reads it, this URL is {verdict}. For a crawler that follows the standard strictly, it is "
         "{strict_verdict}. Which way {crawler} reads it is not known.",
     ),
     "literal-readers-differ": Wording(
         CAUTION,
         "Other crawlers may read this differently",
-        "As Google reads it, this URL is {verdict}. For a crawler that follows the standard to the letter, it is "
+        "As Google reads it, this URL is {verdict}. For a crawler that follows the standard strictly, it is "
         "{strict_verdict}.",
     ),
     "star-not-followed": Wording(

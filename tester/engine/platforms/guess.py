@@ -36,10 +36,10 @@ class Guess(Struct, frozen=True):
 
 
 _REASONS = {
-    Basis.OWNER: "It was chosen by hand.",
-    Basis.HEADERS: "We recognised it by the site’s headers.",
-    Basis.GENERATOR: "The home page names it.",
-    Basis.HOME_PAGE: "We recognised it by the home page.",
-    Basis.FILE: "We guessed it from robots.txt alone, which may have been copied from another site.",
+    Basis.OWNER: "This platform was chosen by hand.",
+    Basis.HEADERS: "We recognised this platform by how the server answers.",
+    Basis.GENERATOR: "Your home page says that the site runs on this.",
+    Basis.HOME_PAGE: "We recognised this platform by the home page.",
+    Basis.FILE: "We guessed this platform from robots.txt alone, which may have been copied from another site.",
     Basis.NOTHING: "We saw no sign of a platform that we know.",
 }

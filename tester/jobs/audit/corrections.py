@@ -22,10 +22,12 @@ from tester.engine.editing.scope import may_close
 from tester.engine.findings import Finding
 from tester.engine.matching.patterns import Rule, Verdict
 from tester.engine.matching.robots import crawlers_concerned
+from tester.engine.notices import notice
 from tester.engine.phrases import counted, listed, quoted, shortened
 from tester.engine.platforms.defaults import default_lines
 from tester.engine.platforms.recognition import platform_of
 from tester.engine.syntax.edits import Edit, apply_edits
+from tester.engine.syntax.parser import MAX_READ_BYTES
 from tester.engine.urls import normalise
 from tester.jobs.audit.correctable import blocked_pages, is_singled_out, needs_of
 from tester.jobs.audit.evidence import HostFile, Served
@@ -267,6 +269,8 @@ class Corrector:
         lines = self.robots.all_lines
         gap = [b""] if lines and lines[-1].strip() else []
         data = apply_edits(self.robots.data, [Edit(len(lines) + 1, (*gap, b"Sitemap: " + url.encode()))])
+        if len(data) > MAX_READ_BYTES:
+            raise NoEdit(notice("too-large:after"))
         offer = Offer("sitemap", "Add a Sitemap line", True)
         return confirm(self.robots, self.robots.with_data(data), offer, self.budget, scopes=())
 

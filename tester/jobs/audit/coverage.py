@@ -85,7 +85,7 @@ def _files_check(exam: Examination) -> Check:
     if unread := [host.origin for host in present if host.origin not in read]:
         gaps.append(f"We could not learn the rules of {listed(unread)}.")
     if unfinished := [origin for origin, found in exam.differences.items() if not found.changes.complete]:
-        gaps.append(f"The file of {listed(unfinished)} is too intricate to compare in full.")
+        gaps.append(f"The file of {listed(unfinished)} is too complex to compare in full.")
     done = [f"Checked at {listed(read, 5)}."] if read else []
     return Check("robots-txt", "robots.txt", _extent(len(read), bool(gaps)), " ".join(done + gaps))
 

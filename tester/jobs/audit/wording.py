@@ -51,7 +51,7 @@ _CLAUSES: dict[str, Callable[[Sequence[Finding]], str]] = {
     "canonical-ignored": lambda _: "a canonical of the home page is ignored",
     "unavailable-after": lambda _: "the home page has an end date that cannot be read",
     "sitemap-url-blocked": lambda found: _blocked(found, "a page in the sitemap", "pages in the sitemap"),
-    "resource-blocked": lambda found: _blocked(found, "a file of the home page", "files of the home page"),
+    "resource-blocked": lambda found: _blocked(found, "a file that the home page needs", "files that the home page needs"),
     "share-image-blocked": lambda found: _blocked(found, "the share image", "share images"),
     "link-blocked": lambda _: "a rule catches a linked page by accident",
     "crawler-shut-out": lambda found: found[0].title,
@@ -81,7 +81,7 @@ def problems_sentence(origin: str, problems: Sequence[Finding]) -> str:
     is_shut = problems[0].severity is ERROR and problems[0].code in ("hosts-differ", "blocks-whole-site")
     told = list(by_code.items())[: 1 if is_shut else _MOST_CLAUSES]
     clauses = [
-        _CLAUSES[code](found) if code else f"robots.txt has {counted(len(found), 'fault')}" for code, found in told
+        _CLAUSES[code](found) if code else f"robots.txt has {counted(len(found), 'problem')}" for code, found in told
     ]
     state = " and ".join(filter(None, [", ".join(clauses[:-1]), clauses[-1]]))
     site = short_name(origin)

@@ -64,7 +64,7 @@ def merge(base: RobotsFile, draft: RobotsFile, live: RobotsFile, budget: Budget)
             else:
                 return merged
     except (TooMuchWork, Unproven):
-        raise NoMerge("The files are too intricate to prove that both edits would keep their effect.") from None
+        raise NoMerge("The files are too complex to prove that both edits would keep their effect.") from None
     except TooLarge:
         raise NoMerge("The merged file would be too large for the editor.") from None
     raise NoMerge(objections[0])

@@ -82,7 +82,7 @@ def check_live(live: Source, draft: Draft, risks: list[Finding], notices: list[N
         return LiveCheck(headline(_NOT_READ), live.retrieval, None)
     tests = draft.suite.run(live, budget)
     if live.data == draft.data:
-        answer = _published("The live file is the draft, byte for byte.", tests)
+        answer = _published("The live file is exactly this draft.", tests)
         return LiveCheck(headline(answer), live.retrieval, True, None, tests)
     robots, published = draft.robots, RobotsFile(live.data)
     changes = find_changes(robots, published, budget=budget.share(SEARCH_SECONDS))
@@ -125,7 +125,7 @@ def _search_loss(live: RobotsFile, changes: Changes, draft: Draft, budget: Budge
 
 def _about_other_text(live: bytes, draft: Draft, is_alike: bool | None, tests: JudgedTests) -> _Answer:
     if is_alike is None:
-        return _Answer(Tone.UNKNOWN, "Not known", "The files differ, and are too intricate to compare in full.")
+        return _Answer(Tone.UNKNOWN, "Not known", "The files differ, and are too complex to compare in full.")
     if _is_start(live, draft):
         sentence = "The site still serves the file that the draft would replace."
         if is_alike:
@@ -160,5 +160,5 @@ def _is_alike(changes: Changes) -> bool | None:
 
 def _published(sentence: str, tests: JudgedTests, tone: Tone = Tone.GOOD) -> _Answer:
     if tests.failed:
-        return _Answer(Tone.BAD, "Published, with failing tests", f"{sentence} Of its tests, {tests.score}.")
+        return _Answer(Tone.BAD, "Published, with failing tests", f"{sentence} On it, {tests.score}.")
     return _Answer(tone, "Published", sentence)

@@ -17,7 +17,7 @@ _STEPS = {
     ),
     "page-410": (
         "The server says that the page is gone for good, so search engines drop it. If that is meant, take it out of "
-        "your sitemap and menus. If not, restore it, and look for the entry in your redirect or SEO plug-in."
+        "your sitemap and menus. If not, restore it, and look for the entry in your redirect or SEO plugin."
     ),
     "page-503": (
         "The site says that it is down for now, which usually means maintenance mode or an overloaded server. Turn "

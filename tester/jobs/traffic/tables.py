@@ -1,26 +1,16 @@
 """The report's tables as rows of text, for Markdown and the terminal. The first row of each is its header."""
 
-import re
 from collections.abc import Callable
-from urllib.parse import unquote
 
-from tester.engine.phrases import data_size, listed
+from tester.engine.phrases import data_size, listed, readable
 from tester.jobs.traffic.evidence import BlockedPages, RuleTraffic
 from tester.jobs.traffic.report import CrawlerTraffic, TrafficReport
 
 Table = list[list[str]]
 
-_ESCAPED_LETTERS = re.compile(r"(?:%[89A-F][0-9A-F])+")
-
-
-def readable(path: str) -> str:
-    """Show the letters of other scripts as an address bar does, so that an owner knows the page."""
-    text = _ESCAPED_LETTERS.sub(lambda escaped: unquote(escaped[0]), path)
-    return path if "\ufffd" in text else text
-
 
 def crawler_table(report: TrafficReport) -> Table:
-    disallowed = "The current file would disallow" if report.draft else "This file would disallow"
+    disallowed = "The current file would block" if report.draft else "This file would block"
     columns: dict[str, Callable[[CrawlerTraffic], str]] = {
         "Crawler": lambda it: it.name,
         "Purpose": purpose_of,
@@ -39,7 +29,7 @@ def crawler_table(report: TrafficReport) -> Table:
 
 
 def purpose_of(crawler: CrawlerTraffic) -> str:
-    return crawler.purpose.label if crawler.is_listed else "Not in our table"
+    return crawler.purpose.label if crawler.is_listed else "Not known"
 
 
 def confirmation_of(crawler: CrawlerTraffic) -> str:

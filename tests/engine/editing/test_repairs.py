@@ -272,9 +272,9 @@ def test_a_repair_that_would_leave_its_scope_is_left_out_and_the_others_are_made
 
 
 def test_the_safe_repairs_are_named():
-    assert proposal("repair:safe", STAR + "Disalow: /a").title == "Correct the spelling of the field"
+    assert proposal("repair:safe", STAR + "Disalow: /a").title == "Correct the spelling"
     steps = proposal("repair:safe", STAR + "Disalow: /a | Allow /a/b").steps
-    assert [step.title for step in steps] == ["Add the missing colon", "Correct the spelling of the field"]
+    assert [step.title for step in steps] == ["Add the missing colon", "Correct the spelling"]
 
 
 def test_only_the_line_that_would_close_the_home_page_is_left():

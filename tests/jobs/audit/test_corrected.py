@@ -243,3 +243,9 @@ def test_opening_the_image_for_others_does_not_fix_the_previews_of_a_crawler_tha
     [question] = plan.questions
     assert plan.fixed_count < 2
     assert [choice.label for choice in question.choices] == ["No. Let facebookexternalhit in"]
+
+
+@pytest.mark.parametrize(("comment_lines", "is_added"), [(1, True), (5_200, False)])
+def test_a_sitemap_line_is_added_only_where_google_would_read_it(web, comment_lines, is_added):
+    corrected = plan_of(web, "User-agent: *\nDisallow: /cart/\n" + f"#{'-' * 98}\n" * comment_lines).corrected
+    assert bool(corrected and b"Sitemap:" in corrected.data) is is_added

@@ -22,7 +22,11 @@ def test_a_doubt_keeps_passing_tests_from_green(client, before, after, tests, co
     page = press(client, start(client, before, tests=tests), "check", robots_txt=after)
     saved = press(client, page, "save", shares_start="yes")
     for shown in (page, saved):
-        assert (text(shown, "h1"), notices(shown), tone(shown)) == ("1 of 1 pass", codes, "unsure" if codes else "good")
+        assert (text(shown, "h1"), notices(shown), tone(shown)) == (
+            "1 of 1 tests pass",
+            codes,
+            "unsure" if codes else "good",
+        )
     assert not (codes and dom(saved).css("[data-step=publish]"))
 
 
@@ -84,14 +88,14 @@ def test_a_web_page_in_place_of_the_rules_is_an_error(client):
 
 def test_an_offered_edit_names_its_danger_before_it_is_taken(client):
     page = press(client, start(client), "show block:search")
-    assert [node.attributes["data-danger"] for node in dom(page).css("#proposal .risk")] == ["loses-site"]
+    assert [node.attributes["data-danger"] for node in dom(page).css("#proposal [data-danger]")] == ["loses-site"]
     assert text(page, "#proposal .summary").startswith("Googlebot, bingbot and")
 
 
 def test_a_danger_is_named_in_the_editor_and_on_the_saved_page(client):
     page = press(client, start(client, tests="allowed /"), "check", robots_txt=CLOSED + "Allow: /$")
     for shown in (page, press(client, page, "save", shares_start="yes")):
-        assert (tone(shown), dom(shown).css_first(".risk").attributes["data-danger"]) == ("bad", "loses-most")
+        assert (tone(shown), dom(shown).css_first("[data-danger]").attributes["data-danger"]) == ("bad", "loses-most")
 
 
 def test_a_live_utf16_file_is_named_once_and_its_repair_can_be_read(client, host):

@@ -123,7 +123,7 @@ def test_a_repair_that_closes_a_page_to_another_search_engine_is_previewed(clien
 def test_a_traffic_reports_blocked_pages_open_as_tests_that_can_be_fixed(client):
     log = SimpleUploadedFile("a.log", shop_log().encode())
     report = client.post("/traffic/", {"logs": log, "robots_txt": FILE, "draft": DRAFT}, follow=True)
-    assert "The current file would disallow" in report.text
+    assert "The current file would block" in report.text
 
     def opened(key):
         return client.get(dom(report).css_first(f"a[href$='pages={key}']").attributes["href"])
@@ -146,7 +146,7 @@ def test_one_draft_takes_a_traffic_reports_page_fixes_and_its_trap_rules(client)
     fixed = press(client, press(client, opened[0], f"show {FIX_ALL}"), f"take {FIX_ALL}")
     show = dom(fixed).css_first("#traps button").attributes["value"]
     both = press(client, press(client, fixed, show), show.replace("show", "take", 1))
-    assert ("3 of 3 pass" in text(both, "#score"), "Disallow: /shoes?" in fields_of(both)["robots_txt"]) == (True, True)
+    assert ("3 of 3 tests pass" in text(both, "#score"), "Disallow: /shoes?" in fields_of(both)["robots_txt"]) == (True, True)
     assert show not in [button.attributes["value"] for button in dom(both).css("#traps button")]
 
 

@@ -16,18 +16,18 @@ def result_of(client, **fields):
 
 def test_a_failing_test_is_fixed_seen_first_and_undone(client):
     page = start(client, tests="allowed /printers/laser\nblocked /print/a\nblocked /admin/")
-    assert (text(page, "h1"), len(dom(page).css(".score.bad"))) == ("2 of 3 pass", 1)
+    assert (text(page, "h1"), len(dom(page).css(".score.bad"))) == ("2 of 3 tests pass", 1)
     assert [node.attributes["href"] for node in dom(page).css("[data-test=fails] a")] == ["#T1", "#L2"]
     page = press(client, page, "fix 1")
     assert draft_of(client, page) == RULES.encode()
     page = press(client, page, "take verdict")
-    assert (text(page, "h1"), len(dom(page).css(".score.good"))) == ("3 of 3 pass", 1)
+    assert (text(page, "h1"), len(dom(page).css(".score.good"))) == ("3 of 3 tests pass", 1)
     assert (
         draft_of(client, page)
         == RULES.replace("Disallow: /print", "Allow: /printers/laser$\nDisallow: /print").encode()
     )
     page = press(client, page, "undo")
-    assert (text(page, "h1"), draft_of(client, page)) == ("2 of 3 pass", RULES.encode())
+    assert (text(page, "h1"), draft_of(client, page)) == ("2 of 3 tests pass", RULES.encode())
     assert Result.objects.count() == 0
 
 
@@ -38,7 +38,7 @@ def test_a_fix_names_the_tests_that_it_would_break(client):
 
 def test_one_fix_serves_every_crawler_that_a_test_names(client):
     page = start(client, tests="blocked /news/ GPTBot, ClaudeBot\nallowed /news/\nblocked /admin/ GPTBot, ClaudeBot")
-    assert text(press(client, press(client, page, "fix 1"), "take verdict"), "h1") == "3 of 3 pass"
+    assert text(press(client, press(client, page, "fix 1"), "take verdict"), "h1") == "3 of 3 tests pass"
 
 
 def test_an_edit_is_not_taken_unseen_on_a_file_that_has_changed(client):
@@ -88,7 +88,7 @@ def test_the_list_of_repairs_keeps_its_ticks_when_typing_moves_their_lines(clien
 @pytest.mark.parametrize("pattern", ["/shop/*?sort=", "/*.pdf$", "/cart$", "https://example.com/a/*"])
 def test_what_looks_like_a_rule_gets_no_edit_and_asks_for_a_real_url(client, pattern):
     page = start(client, RULES + "Disallow: /*?sort=$\n", tests=f"blocked {pattern}")
-    assert (text(page, "h1"), "fix 1" in actions(page)) == ("0 of 1 pass", False)
+    assert (text(page, "h1"), "fix 1" in actions(page)) == ("0 of 1 tests pass", False)
     assert "real URL" in text(page, "[data-test=fails]")
     assert "real URL" in text(press(client, page, "ask", url=pattern, want="blocked"), "#problems")
 
@@ -96,7 +96,7 @@ def test_what_looks_like_a_rule_gets_no_edit_and_asks_for_a_real_url(client, pat
 def test_a_real_url_with_a_star_comes_from_a_result_as_a_test(client, host):
     url = host(RULES).origin + "/print/*"
     page = client.get("/editor/", {"from": result_of(client, url=url), "url": url, "want": "blocked"})
-    assert text(page, "h1") == "1 of 1 pass"
+    assert text(page, "h1") == "1 of 1 tests pass"
 
 
 def test_failures_with_one_deciding_line_are_listed_once(client):
@@ -150,13 +150,13 @@ def test_lines_that_were_not_edited_keep_their_bytes(client):
 def test_tests_from_a_workbook_become_lines_and_a_bad_row_still_fails(client):
     book = workbook(Tests=[["URL", "Expected", "Bot"], ["/admin/", "blocked"], ["/a", "allowed", "Googelbot"]])
     page = press(client, start(client, tests="allowed /"), "check", tests_file=SimpleUploadedFile("t.xlsx", book))
-    assert text(page, "h1") == text(press(client, page, "check"), "h1") == "2 of 3 pass"
+    assert text(page, "h1") == text(press(client, page, "check"), "h1") == "2 of 3 tests pass"
     assert "Googelbot" in text(page, "[data-test=fails]")
 
 
 def test_a_test_on_another_site_does_not_pass(client):
     page = start(client, site="example.com", tests="allowed https://example.com/\nallowed https://cdn.example.com/")
-    assert text(page, "h1") == "1 of 2 pass"
+    assert text(page, "h1") == "1 of 2 tests pass"
 
 
 @pytest.mark.parametrize("action", ["check", "save", "show tidy"])
@@ -191,7 +191,7 @@ def test_a_link_from_a_result_shows_the_edit_and_takes_none(client, host):
     live = host(RULES)
     link = {"from": result_of(client, url=live.origin), "url": live.origin, "crawler": "GPTBot", "want": "blocked"}
     page = client.get("/editor/", link)
-    assert (text(page, "h1"), draft_of(client, page)) == ("0 of 1 pass", RULES.encode())
+    assert (text(page, "h1"), draft_of(client, page)) == ("0 of 1 tests pass", RULES.encode())
     assert draft_of(client, press(client, page, "take verdict")).endswith(b"User-agent: GPTBot\nDisallow: /\n")
     assert "take tidy" not in actions(client.get("/editor/", {"from": link["from"], "take": "tidy", "action": "save"}))
     client.get("/editor/", {"url": live.origin})
@@ -209,13 +209,13 @@ def test_typed_markup_stays_text(client):
 def test_failing_tests_of_a_bulk_result_open_in_the_editor(client, host):
     result = client.post("/bulk/", {"urls": "allowed /printers\nblocked /admin/", "site": host(RULES).origin})
     page = client.get("/editor/", {"from": result.url.split("/")[2]})
-    assert (text(page, "h1"), "fix 1" in actions(page)) == ("1 of 2 pass", True)
+    assert (text(page, "h1"), "fix 1" in actions(page)) == ("1 of 2 tests pass", True)
 
 
 def test_a_file_too_large_for_the_request_goes_through_a_worker_with_its_edit(client):
     large = RULES + "Disalow: /x\n" + "".join(f"Disallow: /section-{number}/archive/\n" for number in range(2_500))
     page = press(client, start(client, large, tests="allowed /printers/a"), "fix 1")
-    assert text(press(client, page, "take verdict"), "h1") == "1 of 1 pass"
+    assert text(press(client, page, "take verdict"), "h1") == "1 of 1 tests pass"
 
 
 def test_a_file_of_too_many_lines_is_refused(client):

@@ -304,4 +304,4 @@ def test_edits_that_cannot_be_merged_get_the_reason(client, host):
 
 def test_the_score_says_what_holds_it_back(client, host):
     held = held_download(client, host, THEIRS)
-    assert (text(held, "h1"), text(held, ".score [href='#live-news']")) == ("1 of 1 pass", "The live file has changed")
+    assert (text(held, "h1"), text(held, ".score [href='#live-news']")) == ("1 of 1 tests pass", "The live file has changed")

@@ -65,13 +65,13 @@ def _part(case: Case, group: Group, agents: list[Record], last_line: int) -> Pat
         if not has_settings and all(case.layout.is_owned(it) and rule_records([it]) for it in shared):
             lines = tuple({it.value.lower(): agent_line(as_text(it.value)) for it in agents}.values())
             edits = (closing, *(Edit(it.agents[-1].line + 1, lines) for it in shared))
-            title = "End the first group, and name its crawlers in the * group too"
+            title = "End the first group, and give its crawlers the general rules too"
             named = case.reach.crawlers_named(name for agent in agents for name in agent_names(agent.value))
             # One that happens to part names as Bing or Yandex does had no rules, and now gets those of *.
             closes = Scope(Direction.CLOSES, patterns_of(rule_records(shared)), named, PARTING_READINGS)
             return ending._replace(title=title, edits=edits, scopes=(opens, closes))
     return ending._replace(
-        title="End the first group, so that its crawlers may fetch what * may not", needs_choice=True
+        title="End the first group, so that its crawlers may fetch what the general rules block", needs_choice=True
     )
 
 

@@ -53,7 +53,7 @@ def _without_host(case: Case, record: Record, url: str) -> Patch:
     sitemaps = (absolute(as_text(sitemap.value)) for sitemap in case.robots.sitemaps[:1])
     origin = case.origin or next((sitemap.origin for sitemap in sitemaps if sitemap), "")
     if target is None or (origin and not is_same_site(origin, target.origin)):
-        return case.comment_out(record, "Turn rules for other hosts into comments; each host needs its own file")
+        return case.comment_out(record, "Turn rules for other sites into comments; each needs its own file")
     if origin:
         return _as_rules(case, record, "Keep only the path of the URL", typed_path(url))
     patch = _as_rules(case, record, "Keep only the path of the URL, if it is on this site", typed_path(url))
@@ -126,7 +126,7 @@ def translate_regex(case: Case, record: Record) -> Patch | None:
     patterns = [b"".join(choice) for choice in islice(product(*choices), _MOST_ALTERNATIVES + 1)]
     if len(patterns) > _MOST_ALTERNATIVES or patterns == [record.value] or any(map(_is_sweeping, patterns)):
         return None
-    return case.set_values(record, "Write the expression as plain rules", *patterns)
+    return case.set_values(record, "Write the pattern as plain rules", *patterns)
 
 
 def end_at_dollar(case: Case, record: Record) -> Patch | None:
@@ -137,7 +137,7 @@ def end_at_dollar(case: Case, record: Record) -> Patch | None:
 
 
 def escape_fully(case: Case, record: Record) -> Patch:
-    title = "Write the escapes in capitals" if record.value.isascii() else "Write the characters as percent escapes"
+    title = "Write the % codes in capitals" if record.value.isascii() else "Write the characters as % codes"
     return case.set_values(record, title, encode_pattern(record.value).encode())
 
 

@@ -25,7 +25,7 @@ def correct_field(case: Case, record: Record) -> Patch | None:
     indent, _, rest = line.partition(name)
     if not has_colon:
         rest = b": " + rest.lstrip(b" \t;=")
-    title = "Add the missing colon" if proper == name else "Correct the spelling of the field"
+    title = "Add the missing colon" if proper == name else "Correct the spelling"
     return case.rewrite(record.line, title, indent + proper + rest)
 
 
@@ -36,7 +36,7 @@ def correct_unknown_field(case: Case, record: Record) -> Patch | None:
     """
     if case.finding.severity is ERROR:
         return correct_field(case, record)
-    return case.comment_out(record, "Turn the unknown field into a comment")
+    return case.comment_out(record, "Turn the unknown instruction into a comment")
 
 
 def hide_rule(case: Case, record: Record) -> Patch:
@@ -57,16 +57,16 @@ def make_readable(case: Case, record: Record) -> Patch | None:
         value = buried[2].rstrip(b"\"',;") if line.startswith((b'"', b"'")) else buried[2]
         # An empty User-agent line or rule would only regroup the others.
         return (
-            case.rewrite(record.line, "Write the line as a record", field.encode() + b": " + value) if value else None
+            case.rewrite(record.line, "Write the line so that crawlers read it", field.encode() + b": " + value) if value else None
         )
     above = case.record_before(record.line)
     if line.startswith(b"/") and above and above.field in RULE_FIELDS:
-        return case.rewrite(record.line, "Give the path the field of the line above", record_line(above.field, line))
+        return case.rewrite(record.line, "Make the path a rule like the one above it", record_line(above.field, line))
     return None
 
 
 def comment_out_noindex(case: Case, record: Record) -> Patch:
-    return case.comment_out(record, "Turn the lines into comments; the pages themselves need a noindex tag")
+    return case.comment_out(record, "Comment it out; the pages need a noindex tag instead")
 
 
 def correct_delay(case: Case, record: Record) -> Patch | None:

@@ -94,7 +94,7 @@ def split_records(case: Case, record: Record) -> Patch | None:
         lines += [*parts[:-1], (parts[-1] + b" " + mark + comment).strip()]
     if not lines[-1]:
         lines.pop()
-    return case.rewrite(record.line, "Put each field on a line of its own", *lines)
+    return case.rewrite(record.line, "Put each instruction on a line of its own", *lines)
 
 
 def remove_template(case: Case) -> Iterator[Patch]:

@@ -185,7 +185,8 @@ def _classes(
 ) -> list[list[str]]:
     """Group the crawlers that can share one search.
 
-    They spell a URL alike, and have the same groups before and the same groups after.
+    They have the same groups before and the same groups after. Readings that share a view take its rules alike, but
+    for a literal reader: see `_flips_alike`.
     """
     classes = defaultdict(list)
     views: dict[Reading, list[FileView]] = {}
@@ -195,5 +196,5 @@ def _classes(
             views[reading] = list(dict.fromkeys([old.read_as(reading), new.read_as(reading), old.strict, new.strict]))
         groups = [view.choose(crawler)[1] for view in views[reading]]
         may_lack_preference = crawler.states_preference and not all(groups)
-        classes[reading.rewrite_path, may_lack_preference, *views[reading], *groups].append(name)
+        classes[reading.normalises_rule_escapes, may_lack_preference, *views[reading], *groups].append(name)
     return list(classes.values())

@@ -1,7 +1,7 @@
 """Weighs an edit against a site's known URLs: what search engines gain and lose, and how much crawling it saves."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from heapq import nlargest
 from itertools import compress
 from typing import Self
@@ -15,13 +15,14 @@ from tester.engine.compare.paths import RuleChange, rule_changes
 from tester.engine.crawlers.crawler import Claim, Purpose
 from tester.engine.crawlers.names import MAJOR_SEARCH, crawler_named, crawlers_for, name_crawlers
 from tester.engine.findings import ERROR, WARNING, Finding, make_finding
-from tester.engine.matching.patterns import Verdict
+from tester.engine.matching.patterns import Rule, Verdict
 from tester.engine.matching.robots import RobotsFile
+from tester.engine.matching.ruleset import RuleSet
 from tester.engine.phrases import counted, data_size, listed, percent
 
 MAX_EXAMPLES = 3
 
-# Past this many changed rules, judging every path is quicker than looking for each rule's text.
+# Past this many changed rules, matching them against every path is quicker than looking for each rule's text.
 _MAX_NEEDLES = 12
 _BLOCKED = Verdict.BLOCKED
 
@@ -129,14 +130,14 @@ def weigh_edit(old: RobotsFile, new: RobotsFile, known: KnownUrls, budget: Budge
     wanted, crawled = _Flips(known.wanted, budget), _Flips(known.crawling.paths, budget)
     saved = bytes_saved = unsure = 0
     for change, names in rule_changes(old, new, crawlers, budget).items():
-        if not (needles := _needles(change)):
+        if not (changed := _changed_rules(change)):
             continue
         if searchers := [name for name in names if name in engines]:
-            flips = wanted.among(change, needles, [range(len(known.wanted))])
+            flips = wanted.among(change, changed, [range(len(known.wanted))])
             opened.update(map(known.wanted.__getitem__, flips.opened))
             closings.append((searchers, {known.wanted[at]: line for at, line in flips.closed.items()}))
         fetches = [crawling[name] for name in names if name in crawling]
-        closed = crawled.among(change, needles, [it.places for it in fetches]).closed if fetches else {}
+        closed = crawled.among(change, changed, [it.places for it in fetches]).closed if fetches else {}
         for fetched in fetches if closed else ():
             is_closed = list(map(closed.__contains__, fetched.places))
             if crawlers[fetched.crawler].obeys is Claim.YES:
@@ -171,13 +172,13 @@ class _Flips:
         self._paths, self._budget = paths, budget
         self._by_rules: dict[object, _Flipped] = defaultdict(_Flipped)
 
-    def among(self, change: RuleChange, needles: set[str], lists: Sequence[Sequence[int]]) -> _Flipped:
+    def among(self, change: RuleChange, changed: list[Rule], lists: Sequence[Sequence[int]]) -> _Flipped:
         """Judge the paths at these places. Those of earlier calls may be in the answer too."""
         flipped = self._by_rules[tuple((rules.default, *rules.rules) for rules in (change.before, change.after))]
         paths, asked = self._paths, set().union(*lists)
         unjudged = asked - flipped.judged
         flipped.judged |= unjudged
-        near = list({at for needle in needles for at in unjudged if needle in paths[at]})
+        near = self._near(changed, unjudged)
         self._judge(change, near, [paths[at] for at in near], flipped)
         places = list(asked) if change.reading.special_paths else []
         if not (spellings := change.reading.rewritten_paths([paths[at] for at in places])):
@@ -186,6 +187,17 @@ class _Flips:
         own = _Flipped({at: it for at, it in flipped.closed.items() if at not in respelt}, flipped.opened - {*respelt})
         self._judge(change, respelt, list(respelt.values()), own)
         return own
+
+    def _near(self, changed: list[Rule], places: Collection[int]) -> list[int]:
+        """Return the places of the paths that a changed rule may match, since no other's verdict can change."""
+        paths = self._paths
+        needles = {"" if rule.query_pieces or not rule.line else max(rule.pieces, key=len) for rule in changed}
+        if "" in needles:
+            return list(places)
+        if len(needles) <= _MAX_NEEDLES:
+            return list({at for needle in needles for at in places if needle in paths[at]})
+        winners = RuleSet(changed).decide_all([paths[at] for at in places], self._budget)
+        return [at for at, rule in zip(places, winners, strict=True) if rule.line]
 
     def _judge(self, change: RuleChange, places: Iterable[int], paths: Sequence[str], flipped: _Flipped) -> None:
         before, after = (rules.decide_all(paths, self._budget) for rules in (change.before, change.after))
@@ -197,13 +209,10 @@ class _Flips:
                 flipped.opened.add(at)
 
 
-def _needles(change: RuleChange) -> set[str]:
-    """Return texts of which a path must hold one if its verdict changes, since only a changed rule can change it."""
+def _changed_rules(change: RuleChange) -> list[Rule]:
     before, after, _ = change
-    changed = [*before.contenders_not_in(after), *after.contenders_not_in(before)]
-    needles = {"" if rule.query_pieces else max(rule.pieces, key=len) for rule in changed}
-    is_wide = len(needles) > _MAX_NEEDLES or before.default.verdict is not after.default.verdict
-    return {""} if is_wide else needles
+    defaults = [] if before.default.verdict is after.default.verdict else [after.default]
+    return [*before.contenders_not_in(after), *after.contenders_not_in(before), *defaults]
 
 
 def _losses(known: KnownUrls, closings: list[tuple[list[str], dict[str, int]]]) -> Iterator[Loss]:

@@ -16,6 +16,7 @@ from tester.engine.editing.scope import Direction, Scope
 from tester.engine.matching.patterns import Rule, Verdict, locate, split_pattern
 from tester.engine.matching.robots import RobotsFile
 from tester.engine.matching.ruleset import RuleSet
+from tester.engine.matching.verdict import Winners
 from tester.engine.matching.witnesses import EVERY_PATH, general_form, requestable_forms
 from tester.engine.notices import notice
 from tester.engine.phrases import counted, listed, quoted, shortened
@@ -72,11 +73,11 @@ def blocked_by_rule(
 ) -> dict[tuple[Rule, RuleSet], list[str]]:
     """Return the blocked paths by their deciding rule, which comes with the rules that it is one of."""
     blocked = defaultdict(list)
+    winners = Winners(paths, budget)
     readers = ((robots.read_by(it).rules_for(it), it.reading_used) for it in crawlers)
     # Readings that spell a URL alike give one answer from the same rules.
     for (rules, _), reading in {(rules, it.rewrite_path): it for rules, it in readers}.items():
-        winners = rules.decide_all(list(map(reading.normalise_path, paths)) if reading.special_paths else paths, budget)
-        for path, rule in zip(paths, winners, strict=True):
+        for path, rule in zip(paths, winners.under(rules, reading), strict=True):
             if rule.verdict is Verdict.BLOCKED:
                 blocked[rule, rules].append(path)
     return blocked

@@ -50,7 +50,12 @@ def up_to_query(path: str) -> str:
 def parameters_of(path: str) -> list[str]:
     """Return the names of the query's parameters, but for any that a rule could not spell."""
     pairs = (pair.partition("=") for pair in path.partition("?")[2].split("&"))
-    return list(dict.fromkeys(name for name, equals, _ in pairs if name and equals and "*" not in name))
+    return list(dict.fromkeys(name for name, _, _ in pairs if name and "*" not in name))
+
+
+def parameter_as_written(name: str, path: str) -> str:
+    """Return `sort=`, or `print` if the URL has the parameter without `=`."""
+    return name if name in path.partition("?")[2].split("&") else f"{name}="
 
 
 def parameter_patterns(name: str) -> tuple[str, str]:
@@ -72,10 +77,20 @@ class Goal(Struct, frozen=True, dict=True):
         return {
             Extent.URL: (self.path + "$",),
             Extent.QUERY: (up_to_query(self.path),),
-            Extent.PARAMETER: parameter_patterns(self.parameter),
+            Extent.PARAMETER: (*parameter_patterns(self.parameter), *(self.bare_patterns if self.is_bare else ())),
             Extent.FOLDER: (folder_of(self.path),),
             Extent.SITE: ("/",),
         }[self.extent]
+
+    @property
+    def is_bare(self) -> bool:
+        """The URL has the parameter without `=`. Only then are four more rules worth their lines."""
+        return parameter_as_written(self.parameter, self.path) == self.parameter
+
+    @property
+    def bare_patterns(self) -> tuple[str, ...]:
+        """Without `=`, the parameter ends the URL or another follows. `/*?print` would catch printer= too."""
+        return tuple(pattern.removesuffix("=") + end for pattern in parameter_patterns(self.parameter) for end in "$&")
 
     @cached_property
     def folder_page(self) -> str | None:
@@ -85,7 +100,10 @@ class Goal(Struct, frozen=True, dict=True):
     @cached_property
     def reach(self) -> tuple[str, ...]:
         """The patterns, and the usual way to write a parameter's second place, which owners mean as the same."""
-        return (*self.patterns, f"/*&{self.parameter}=") if self.extent is Extent.PARAMETER else self.patterns
+        if self.extent is not Extent.PARAMETER:
+            return self.patterns
+        bare = self.bare_patterns if self.wanted is Verdict.ALLOWED else ()
+        return tuple(dict.fromkeys([*self.patterns, f"/*&{self.parameter}=", *bare]))
 
     @cached_property
     def forms(self) -> list[str]:
@@ -114,7 +132,7 @@ class Goal(Struct, frozen=True, dict=True):
         if (self.extent, self.wanted) != (Extent.PARAMETER, Verdict.BLOCKED):
             return []
         kept = RuleSet((rule for rule in rules.rules if rule.line not in dropped), rules.default)
-        naming = re.compile(rf"[?&*]{re.escape(self.parameter)}(?:[=*]|\Z)")
+        naming = re.compile(rf"[?&*]{re.escape(self.parameter)}(?:[=*&$]|\Z)")
         allows = (rule for rule in kept.contenders if rule.verdict is Verdict.ALLOWED)
         general = (rule for rule in allows if not (naming.search(rule.pattern) or is_about_assets(rule.pattern)))
         return [rule for rule in general if _may_decide_within(form, rule, kept)]
@@ -187,8 +205,7 @@ def _addition(goal: Goal, rule_sets: RulesByReading, fixed: Container[int]) -> R
         if goal.extent is Extent.PARAMETER and _is_blocked_already(form, goal.path, rule_sets):
             added += _outweighing(chain(*leaks.values()), form)
             continue
-        # Final stars lengthen a rule and match nothing more. A rule for one URL has no place for them.
-        padded = plain if goal.extent is Extent.URL else plain.ljust(winning_length, "*")
+        padded = plain if goal.extent is Extent.URL else _padded(plain, winning_length)
         pattern = min(plain, padded, key=lambda it: sum(len(unbeaten(it, reading)) for reading in rivals))
         added.append(padded_line(field_for(goal.wanted), plain, pattern))
         longer = (rule for reading in leaks for rule in leaks[reading] if rule.rank > rank_of(pattern, reading))
@@ -201,6 +218,12 @@ def _addition(goal: Goal, rule_sets: RulesByReading, fixed: Container[int]) -> R
                 dropped.add(rule.line)
     before = min((rule.line for rule in every_rival if rule.line not in fixed), default=None)
     return RulePlan(Way.ADD, frozenset(dropped), rewritten, tuple(dict.fromkeys(added)), before)
+
+
+def _padded(pattern: str, length: int) -> str:
+    """Stars lengthen a rule and match nothing more at its end, or beside another star."""
+    stars = "*" * (length - len(pattern))
+    return pattern.replace("*", "*" + stars, 1) if pattern.endswith("$") else pattern + stars
 
 
 def _outweighing(allows: Iterable[Rule], form: str) -> list[bytes]:
@@ -265,13 +288,15 @@ def _exceptions_within(goal: Goal, rule_sets: RulesByReading, fixed: Container[i
     """Return the Allow lines inside an extent that is to be blocked, which go with the edit.
 
     When an extent is opened, the Disallow lines inside it stay, since they may guard something. Only those go
-    that carry a parameter's block into an Allow.
+    that carry a parameter's block into an Allow, or to where it has no `=`.
     """
     if (goal.extent, goal.wanted) == (Extent.PARAMETER, Verdict.ALLOWED):
         every = [rule for rules in rule_sets.values() for rule in rules.rules if rule.line not in fixed]
         opening = (rule for rule in every if rule.verdict is Verdict.ALLOWED)
-        carried = {it for rule in opening for form in goal.forms for it in _shared_patterns(form, rule)}
-        return {it.line for it in every if it.verdict is Verdict.BLOCKED and it.pattern.rstrip("*") in carried}
+        forms = [ANYTHING.join(split_pattern(it)) for it in (*parameter_patterns(goal.parameter), *goal.bare_patterns)]
+        carried = {split_pattern(it) for rule in opening for form in forms for it in _shared_patterns(form, rule)}
+        carried.update(map(split_pattern, goal.bare_patterns))
+        return {it.line for it in every if it.verdict is Verdict.BLOCKED and it.pieces in carried}
     if goal.wanted is not Verdict.BLOCKED:
         return set()
     allows = (rule for rules in rule_sets.values() for rule in rules.rules if rule.verdict is Verdict.ALLOWED)

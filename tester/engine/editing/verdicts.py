@@ -19,7 +19,15 @@ from tester.engine.editing.lines import PADDING_NOTE
 from tester.engine.editing.proposal import NoEdit, Offer, Proposal, confirm, require_rules_file
 from tester.engine.editing.purposes import purpose_noun
 from tester.engine.editing.regrouping import Party, Regrouping, followers_of
-from tester.engine.editing.rule_plans import Extent, Goal, RulePlan, Way, parameters_of, plan_rules
+from tester.engine.editing.rule_plans import (
+    Extent,
+    Goal,
+    RulePlan,
+    Way,
+    parameter_as_written,
+    parameters_of,
+    plan_rules,
+)
 from tester.engine.editing.scope import Direction, Scope, names_of
 from tester.engine.editing.verdict_change import VerdictChange, Whom, audiences_for, extents_for
 from tester.engine.matching.patterns import Verdict
@@ -30,7 +38,7 @@ from tester.engine.matching.witnesses import EVERY_PATH, find_example, general_f
 from tester.engine.notices import Notice, notice
 from tester.engine.phrases import listed, on_lines, quoted, shortened
 from tester.engine.readings import Reading
-from tester.engine.urls import ROBOTS_PATH, normalise
+from tester.engine.urls import ROBOTS_PATH
 
 _MOST_LINES_IN_TITLE = 3
 
@@ -82,12 +90,6 @@ def _with_distinct_effects(robots: RobotsFile, ways: list[Proposal], budget: Bud
         budget.check()
         distinct.setdefault(frozenset((it.pattern, it.after, *it.crawlers) for it in changes), way)
     return list(distinct.values())
-
-
-def block_parameter(robots: RobotsFile, name: str, budget: Budget, crawler: Crawler = ANY_OTHER) -> Proposal:
-    """Block every URL with this query parameter, for one crawler or else for everyone. `name` is spelt as in a URL."""
-    change = VerdictChange(crawler, normalise(f"/?{name}=").path, Verdict.BLOCKED)
-    return change_verdict(robots, change, Extent.PARAMETER, Whom.CRAWLER, budget)[0]
 
 
 def _is_shut_out_by_cdn(robots: RobotsFile, crawler: Crawler) -> bool:
@@ -183,7 +185,7 @@ class _Planner(Struct, frozen=True, dict=True):
         what = {
             Extent.URL: shortened(goal.path),
             Extent.QUERY: f"URLs that start with {shortened(goal.patterns[0])}",
-            Extent.PARAMETER: f"URLs with the parameter {shortened(goal.parameter)}",
+            Extent.PARAMETER: f"URLs with the parameter {shortened(parameter_as_written(goal.parameter, goal.path))}",
             Extent.FOLDER: f"the folder {shortened(goal.patterns[0])}",
             Extent.SITE: "the whole site",
         }[goal.extent]

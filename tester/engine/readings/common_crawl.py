@@ -131,7 +131,7 @@ COMMON_CRAWL = Reading(
     records=_records,
     agent_names=_agent_names,
     patterns=_patterns,
-    special_rules=(rf"[%{_UNSAFE}](?<!\n)".encode(), rb"index\.htm"),
+    special_rules=(rf"[%{_UNSAFE}](?<!\n)".encode(), rb"\$.", rb"index\.htm"),
     special_paths=re.compile(rf"[%{_UNSAFE}*$](?<!\n)"),
     rewrite_path=_rewrite_path,
 )

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -12,7 +13,7 @@ from tester.engine.crawlers.crawler import ANY_OTHER, PURPOSES, Claim, Crawler, 
 from tester.engine.crawlers.names import crawlers_for
 from tester.engine.matching.patterns import Verdict
 from tester.engine.matching.robots import RobotsFile
-from tester.engine.matching.verdict import decide_grid
+from tester.engine.matching.verdict import Winners
 from tester.engine.matching.witnesses import EVERY_PATH
 from tester.engine.phrases import counted
 from tester.engine.urls import is_normal_path
@@ -120,12 +121,14 @@ def _cells(members: Mapping[RobotsFile, list[str]], budget: Budget) -> list[Acce
     blocked: Counter[str] = Counter()
     judged = set()
     for robots, paths in members.items():
-        tallies: dict[int, Counter[Verdict]] = {}
-        for crawler, column in zip(crawlers, decide_grid(robots, crawlers, paths, budget), strict=True):
-            if id(column) not in tallies:
-                tallies[id(column)] = Counter(decision.verdict for decision in column)
-            blocked[crawler.token] += tallies[id(column)][Verdict.BLOCKED]
-            if not tallies[id(column)][Verdict.NO_PREFERENCE]:
+        winners = Winners(paths, budget)
+        tallies: dict[object, Counter[Verdict]] = {}
+        for crawler in crawlers:
+            reader = robots.read_by(crawler).rules_for(crawler), crawler.reading_used
+            if reader not in tallies:
+                tallies[reader] = Counter(map(attrgetter("verdict"), winners.under(*reader)))
+            blocked[crawler.token] += tallies[reader][Verdict.BLOCKED]
+            if not tallies[reader][Verdict.NO_PREFERENCE]:
                 judged.add(crawler.token)
     total = sum(map(len, members.values()))
     return [

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
+from functools import cache
 
 from msgspec import Struct
 
@@ -10,6 +11,7 @@ from tester.engine.checks.surprises import word_cut_by
 from tester.engine.crawlers.names import MAJOR_SEARCH
 from tester.engine.findings import ERROR, NOTE, WARNING, Severity
 from tester.engine.matching.patterns import Verdict
+from tester.engine.matching.verdict import Winners
 from tester.engine.pages.blocked_resources import BlockedResource, severity_of
 from tester.engine.pages.resources import ResourceKind
 from tester.engine.urls import normalise
@@ -55,15 +57,15 @@ class BlockedUrl(Struct, frozen=True, gc=False):
 
 def blocked_pages(kind: PageKind, host: HostFile, paths: list[str], budget: Budget) -> list[BlockedUrl]:
     """Judge the paths for each main search engine."""
-    robots, blocked = parsed_rules(host), []
+    robots, winners, word_cut = parsed_rules(host), Winners(paths, budget), cache(word_cut_by)
+    blocked = []
     for crawler in MAJOR_SEARCH:
-        rules, tokens = robots.read_by(crawler).rules_for(crawler), (crawler.token,)
-        deciding = rules.decide_all(list(map(crawler.reading_used.normalise_path, paths)), budget)
+        deciding = winners.under(robots.read_by(crawler).rules_for(crawler), crawler.reading_used)
         for path, rule in zip(paths, deciding, strict=True):
             if rule.verdict is Verdict.BLOCKED:
                 budget.check()
-                word = word_cut_by(rule, path)
-                blocked.append(BlockedUrl(kind, host.origin, path, tokens, rule.line, rule.text, word))
+                word = word_cut(rule, path)
+                blocked.append(BlockedUrl(kind, host.origin, path, (crawler.token,), rule.line, rule.text, word))
     return blocked
 
 

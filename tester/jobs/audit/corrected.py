@@ -152,7 +152,7 @@ def _corrected_file(corrector: Corrector) -> CorrectedFile | None:
     blocked = [path for _, paths in blocked_pages(old, corrector.suspect_paths, budget) for path in paths]
     own_paths = list(dict.fromkeys([*(path for it in corrector.needs.resources.values() for path in it), *blocked]))
     origin = corrector.host.origin
-    known = known_urls_of(corrector.exam.site, origin)
+    known = known_urls_of(corrector.exam.site, corrector.exam.listed, origin)
     weighing = weigh_edit(old, new, known, budget)
     comparison = report_on_edit(
         old.data, new.data, origin, own_paths[:MAX_EXAMPLES], budget, weighing=weighing, known=known

@@ -4,15 +4,16 @@ from tester.engine.compare.known_urls import KnownUrls
 from tester.engine.traps.in_query import page_behind
 from tester.engine.urls import normalise
 from tester.jobs.audit.evidence import Audit, Site
-from tester.jobs.audit.listed_urls import listed_urls
+from tester.jobs.audit.listed_urls import ListedUrls, listed_urls
 from tester.jobs.audit.sitemap_problems import has_none
 
 
 def known_urls(audit: Audit, origin: str) -> KnownUrls:
-    return known_urls_of(audit.sites[0], origin) if audit.is_full else KnownUrls()
+    site = audit.sites[0]
+    return known_urls_of(site, listed_urls(site.sitemaps), origin) if audit.is_full else KnownUrls()
 
 
-def known_urls_of(site: Site, origin: str) -> KnownUrls:
+def known_urls_of(site: Site, listed: ListedUrls, origin: str) -> KnownUrls:
     """Return those that the file of `origin` governs."""
 
     def paths(urls: list[str]) -> list[str]:
@@ -22,7 +23,7 @@ def known_urls_of(site: Site, origin: str) -> KnownUrls:
     check = home.resources if home else None
     lacks_sitemaps = sitemaps and not has_none(sitemaps) and not all(file.is_read for file in sitemaps.files)
     return KnownUrls(
-        sitemap=list(listed_urls(sitemaps).by_origin.get(origin, ())),
+        sitemap=list(listed.by_origin.get(origin, ())),
         resources=paths([*check.needed, *(it.url for it in check.blocked)]) if check else [],
         # To block a link such as ?add-to-cart=7 loses no page.
         links=list(map(page_behind, paths(home.links))) if home else [],

@@ -12,7 +12,7 @@ from tester.engine.crawlers.names import find_crawler, name_crawlers
 from tester.engine.crawlers.table import CRAWLERS
 from tester.engine.editing.proposal import Proposal
 from tester.engine.editing.purposes import purpose_noun
-from tester.engine.editing.rule_plans import Extent, folder_of, parameters_of, up_to_query
+from tester.engine.editing.rule_plans import Extent, folder_of, parameter_as_written, parameters_of, up_to_query
 from tester.engine.editing.verdict_change import VerdictChange, Whom, audiences_for, extents_for, meaning_in_group
 from tester.engine.editing.verdicts import change_verdict
 from tester.engine.matching.patterns import Verdict
@@ -55,11 +55,12 @@ def wish_of(test: JudgedTest, chosen: Sequence[str]) -> VerdictWish:
 
 
 def parameter_url(typed: str) -> str | None:
-    """Return a URL with the query parameter that is meant by `sort`, `sort=`, `?sort=` or `/*?sort=`."""
+    """Return a URL with the query parameter that is meant by `sort`, `sort=`, `?sort=`, `/*?sort=` or `?print`."""
     found = _PARAMETER.fullmatch(typed.strip())
     if not found or found[0].lower() == "localhost":
         return None
-    return normalise(f"/?{found['marked'] or found['assigned'] or found['bare']}=").path
+    equals = "" if found["marked"] and "=" not in typed else "="
+    return normalise(f"/?{found['marked'] or found['assigned'] or found['bare']}{equals}").path
 
 
 def wish_for(url: str, names: Sequence[str], wanted: Verdict | None) -> VerdictWish:
@@ -119,7 +120,8 @@ def _scope_labels(wish: VerdictChange) -> Iterator[tuple[str, str]]:
     for extent in extents_for(wish):
         if extent is Extent.PARAMETER:
             for name in parameters_of(wish.path)[:_MOST_PARAMETERS]:
-                yield f"{extent}:{name}", f"Every URL with the parameter {shortened(name)}, on any page"
+                written = shortened(parameter_as_written(name, wish.path))
+                yield f"{extent}:{name}", f"Every URL with the parameter {written}, on any page"
         else:
             yield extent.value, labels[extent]
 

@@ -7,11 +7,13 @@ from msgspec.structs import replace
 from tester.engine.budget import Budget
 from tester.engine.checks.injected import knowing_blocks_of
 from tester.engine.compare.changes import find_changes
+from tester.engine.crawlers.crawler import ANY_OTHER
 from tester.engine.editing.keys import propose
 from tester.engine.editing.proposal import NoEdit
 from tester.engine.editing.rule_plans import Extent
-from tester.engine.editing.verdict_change import Whom, meaning_in_group
+from tester.engine.editing.verdict_change import VerdictChange, Whom, meaning_in_group
 from tester.engine.editing.verdicts import change_verdict
+from tester.engine.matching.patterns import Verdict
 from tester.engine.matching.robots import RobotsFile
 from tests.engine import helpers
 from tests.engine.reference import paths_over, patterns
@@ -51,6 +53,11 @@ def proposal(key, source, origin=ORIGIN, wish=None):
         _, scope, whom = key.split(":")
         return change_verdict(robots(source), wish, Extent(scope), Whom(whom), Budget(60))[0]
     return propose(key, robots(source), origin, Budget(60))
+
+
+def block_parameter(file, name, budget):
+    change = VerdictChange(ANY_OTHER, f"/?{name}=", Verdict.BLOCKED)
+    return change_verdict(file, change, Extent.PARAMETER, Whom.CRAWLER, budget)[0]
 
 
 def default_meaning(file, wish):

@@ -17,9 +17,9 @@ from tester.engine.editing.rule_plans import Extent
 from tester.engine.editing.scope import AGREEING_WITH_GOOGLE, Direction, Scope
 from tester.engine.editing.switch_marks import marked_purposes
 from tester.engine.editing.verdict_change import VerdictChange, Whom, audiences_for, extents_for
-from tester.engine.editing.verdicts import block_parameter, change_verdict
+from tester.engine.editing.verdicts import change_verdict
 from tester.engine.readings import GOOGLE
-from tests.engine.editing.helpers import ORIGIN, caveats, robots
+from tests.engine.editing.helpers import ORIGIN, block_parameter, caveats, robots
 from tests.engine.editing.odd_files import CRAWLERS, NAMES, PATHS, changes, naive_verdicts, odd_files
 from tests.engine.reference import naive_matches, patterns
 

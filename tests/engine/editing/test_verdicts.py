@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 
 from tester.engine.budget import Budget
@@ -5,11 +7,12 @@ from tester.engine.crawlers.names import find_crawler
 from tester.engine.editing.lines import PADDING_NOTE
 from tester.engine.editing.rule_plans import Extent
 from tester.engine.editing.verdict_change import VerdictChange, Whom
-from tester.engine.editing.verdicts import block_parameter, change_verdict
+from tester.engine.editing.verdicts import change_verdict
 from tester.engine.matching.patterns import Verdict
 from tests.engine import helpers
 from tests.engine.editing.helpers import (
     CDN,
+    block_parameter,
     caveats,
     default_meaning,
     edited,
@@ -197,6 +200,19 @@ def test_a_parameter_is_blocked_wherever_it_stands(known):
     paths = ["/a?sort=1", "/a?b=1&sort=1", "/a?resort=1", "/a?b=sort"]
     assert [decide(made.data, path).verdict for path in paths] == ["blocked", "blocked", "allowed", "allowed"]
     assert one_line(edited("verdict:parameter:everyone", made.data, wish=wish("*", paths[0]))) == SITE
+
+
+@pytest.mark.parametrize("rules", ["Disallow: /x", "Disallow: /x | Allow: /a-long-folder/", "Disallow: /*?print="])
+def test_a_parameter_without_a_value_is_blocked_in_every_place_and_can_be_allowed_again(rules):
+    source = f"User-agent: * | {rules}"
+    made = proposal("verdict:parameter:everyone", source, wish=wish("*", "/a?print"))
+    with_it = ["?print", "?print=1", "?print&b=1", "?b=1&print", "?b&print&c", "?b&print=1"]
+    without = ["", "?printer=1", "?printer", "?b=print", "?b&printer", "?reprint"]
+    for name, page in product(["Googlebot", "YandexBot", "CCBot"], ["/a", "/a-long-folder/a"]):
+        found = verdicts(made.data, find_crawler(name), paths=[page + query for query in (*with_it, *without)])
+        assert found == ["blocked"] * len(with_it) + ["allowed"] * len(without)
+    for path in ("/a?print", "/a?print=1"):
+        assert b"print" not in edited("verdict:parameter:everyone", made.data, wish=wish("*", path))
 
 
 def test_nothing_is_added_between_markers_that_we_did_not_see_served():

@@ -10,7 +10,7 @@ from tester.engine.checks.subject import Subject
 from tester.engine.findings import ERROR, NOTE, WARNING, Finding, Severity
 from tester.engine.matching.patterns import Rule, Verdict, split_pattern
 from tester.engine.matching.ruleset import RuleSet
-from tester.engine.matching.witnesses import ANYTHING, example_of, requestable_forms
+from tester.engine.matching.witnesses import example_of, form_of, requestable_forms
 from tester.engine.phrases import quoted
 from tester.engine.syntax.escapes import NEEDLESS_ESCAPE, encode_pattern, is_fully_escaped, unescape
 from tester.engine.syntax.parser import RULE_FIELDS, Record, content_of
@@ -55,7 +55,7 @@ def path_never_matches(subject: Subject) -> Iterator[Finding]:
         if is_plainly_normal(pattern):
             continue
         subject.budget.check()
-        if not any(requestable_forms(ANYTHING.join(split_pattern(pattern)))):
+        if not any(requestable_forms(form_of(pattern))):
             cause, advice = _why_unmatchable(pattern)
             fault = LineFault(record.line, ERROR, f"{quoted(record.value)} {cause}.{advice}")
             by_cause.setdefault(cause, []).append(fault)

@@ -8,7 +8,7 @@ from tester.engine.crawlers.crawler import ANY, Crawler, Purpose
 from tester.engine.crawlers.names import KNOWN
 from tester.engine.findings import NOTE, WARNING, Finding
 from tester.engine.matching.patterns import Pieces, Verdict, split_pattern
-from tester.engine.matching.witnesses import ANYTHING, EVERY_PATH, find_example
+from tester.engine.matching.witnesses import EVERY_PATH, find_example, form_of
 from tester.engine.phrases import listed, quoted
 from tester.engine.preferences.grammar import NO, YES, PreferenceField, PreferenceLine, Statement, Topic
 from tester.engine.preferences.stated import winning_statements
@@ -107,6 +107,6 @@ def _refused_but_open(subject: Subject, crawler: Crawler) -> Iterator[tuple[int,
             winners = [statement for _, statement in winning_statements([line, *permitting], line.field, path)]
             return _says(winners, NO) and selection.rules.decide(path).verdict is Verdict.ALLOWED
 
-        form = ANYTHING.join(split_pattern(line.pattern)) if line.pattern else EVERY_PATH
+        form = form_of(line.pattern) if line.pattern else EVERY_PATH
         if _says(line.statements, NO) and (path := find_example(form, is_refused_but_open)):
             yield line.line, path

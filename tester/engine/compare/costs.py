@@ -6,9 +6,8 @@ from collections.abc import Collection, Iterator
 from tester.engine.crawlers.crawler import Crawler
 from tester.engine.crawlers.names import GOOGLEBOT, name_crawlers
 from tester.engine.crawlers.table import CRAWLERS
-from tester.engine.matching.patterns import Verdict
 from tester.engine.matching.robots import RobotsFile
-from tester.engine.matching.witnesses import EVERY_PATH
+from tester.engine.matching.witnesses import blocks_in_general
 from tester.engine.notices import Notice, notice
 
 
@@ -28,4 +27,4 @@ def cost_notices(old: RobotsFile, new: RobotsFile, crawlers: Collection[Crawler]
 
 
 def _is_shut(robots: RobotsFile, crawler: Crawler) -> bool:
-    return robots.read_by(crawler).rules_for(crawler).decide_once(EVERY_PATH).verdict is Verdict.BLOCKED
+    return blocks_in_general(robots.read_by(crawler).rules_for(crawler))

@@ -1,6 +1,7 @@
 """The URLs that two patterns share."""
 
 from collections.abc import Iterator
+from itertools import islice
 from os.path import commonprefix
 
 from tester.engine.matching.patterns import locate
@@ -57,6 +58,14 @@ def meet(first: str, second: str) -> Iterator[str]:
             yield built
         elif one == other:
             stack.append((at_first + 1, at_second + 1, built + one))
+
+
+def shared_forms(first: str, second: str, most: int | None = None) -> list[str] | None:
+    """Return what `meet` yields, or its first few. None means that they cannot be listed."""
+    try:
+        return list(islice(meet(first, second), most))
+    except TooTangled:
+        return None
 
 
 def _next_stop(form: str, at: int, awaited: str) -> int:

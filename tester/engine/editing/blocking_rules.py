@@ -10,7 +10,7 @@ from tester.engine.budget import Budget
 from tester.engine.checks.surprises import word_cut_by
 from tester.engine.crawlers.crawler import Crawler
 from tester.engine.editing.layout import Layout
-from tester.engine.editing.lines import with_value
+from tester.engine.editing.lines import with_values
 from tester.engine.editing.proposal import NoEdit, Offer, OutOfScope, Proposal, confirm, require_rules_file
 from tester.engine.editing.reach import Reach, merged_scopes, patterns_of
 from tester.engine.editing.resources import blocked_by_rule, opening_edits, opening_scope
@@ -142,7 +142,6 @@ def _first_part(rest: str) -> str:
 def _narrowed(layout: Layout, record: Record, present: Collection[bytes], endings: Iterable[str]) -> Edit:
     """Rewrite the rule's line, and add those further rules that its group does not have yet."""
     new = [value for ending in endings if (value := record.value + ending.encode()) not in present]
-    line = layout.line(record.line)
     # Each line is spelt as the old one was, so that a crawler which skipped that one skips them all.
-    lines = [with_value(line.partition(b"#")[0].rstrip() if at else line, record, it) for at, it in enumerate(new)]
+    lines = with_values(layout.line(record.line), record, new)
     return replace_line(record.line, *lines) if lines else layout.remove(record.line)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tester.engine.budget import Budget
-from tester.engine.compare.overlap import TooTangled, meet
+from tester.engine.compare.overlap import shared_forms
 from tester.engine.editing.layout import rule_records
 from tester.engine.editing.lines import copy_of
 from tester.engine.matching.groups import Selection
@@ -33,7 +33,4 @@ def _carves_out(allow: Rule, block: Rule, budget: Budget) -> bool:
     if allow.rank < block.rank:
         return False
     budget.check()
-    try:
-        return any(meet(general_form(allow), general_form(block)))
-    except TooTangled:
-        return True
+    return shared_forms(general_form(allow), general_form(block), 1) != []

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import filterfalse, groupby
 
 from tester.engine.checks.injected import injected_lines, marked_lines
-from tester.engine.editing.lines import agent_line, comment_of, copy_of
+from tester.engine.editing.lines import agent_line, comment_of
 from tester.engine.matching.groups import FileView, Group, Selection
 from tester.engine.matching.robots import RobotsFile
 from tester.engine.readings import READINGS
@@ -122,7 +122,11 @@ class Layout:
         return not self.line(record.line).partition(b"#")[0].replace(record.name, b"", 1).strip(b": \t")
 
     def add_groups(self, groups: Iterable[NewGroup]) -> list[Edit]:
-        if not (new_lines := new_group_lines(groups)):
+        return self.append(new_group_lines(groups))
+
+    def append(self, new_lines: Sequence[bytes]) -> list[Edit]:
+        """Add lines at the end, after a blank one."""
+        if not new_lines:
             return []
         old_lines = self.robots.all_lines
         gap = [b""] if old_lines and old_lines[-1].strip() else []
@@ -149,9 +153,6 @@ class Layout:
             return []
         lines = tuple({name.lower(): agent_line(name) for name in names}.values())
         return [Edit(end + 1, lines) for end in self.ends_of_lists(source.name or "", groups)]
-
-    def copy_rules(self, groups: Sequence[Group]) -> list[bytes]:
-        return list(map(copy_of, rule_records(groups)))
 
     def lines_naming(self, names: Collection[str]) -> set[int]:
         """Return the owner's User-agent lines that give one of these lower-case names under any reading."""

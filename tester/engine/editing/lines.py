@@ -1,5 +1,7 @@
 """Single lines, written anew or rewritten with their indentation and comments kept."""
 
+from collections.abc import Iterable
+
 from tester.engine.matching.patterns import Verdict
 from tester.engine.syntax.parser import Field, Record, content_of
 
@@ -23,6 +25,11 @@ def padded_line(field: Field, plain: str, padded: str) -> bytes:
     return record_line(field, padded.encode()) + (b"" if padded == plain else PADDING_NOTE)
 
 
+def outranking_line(field: Field, pattern: str, length: int) -> bytes:
+    """Write a rule with final stars up to this length. They match nothing more, but cannot follow a `$`."""
+    return padded_line(field, pattern, pattern if pattern.endswith("$") else pattern.ljust(length, "*"))
+
+
 def copy_of(record: Record) -> bytes:
     """Return the record as the standard spells it, without its comment."""
     return (
@@ -37,8 +44,13 @@ def with_value(line: bytes, record: Record, value: bytes) -> bytes:
     return line[: end - len(record.value)] + value + rest
 
 
-def with_name(line: bytes, name: bytes, new_name: bytes) -> bytes:
-    return line.replace(name, new_name, 1)
+def with_values(line: bytes, record: Record, values: Iterable[bytes]) -> list[bytes]:
+    """Return a line for each value, spelt as this one is. Its comment stays with the first."""
+    return [with_value(without_comment(line) if at else line, record, value) for at, value in enumerate(values)]
+
+
+def without_comment(line: bytes) -> bytes:
+    return line.partition(b"#")[0].rstrip()
 
 
 def commented_out(line: bytes) -> bytes:

@@ -15,7 +15,7 @@ from tester.engine.editing.scope import Direction, Scope
 from tester.engine.matching.patterns import Verdict, rule_text
 from tester.engine.matching.robots import RobotsFile, crawlers_concerned
 from tester.engine.matching.ruleset import RuleSet
-from tester.engine.matching.witnesses import EVERY_PATH
+from tester.engine.matching.witnesses import blocks_in_general
 from tester.engine.notices import notice
 from tester.engine.phrases import counted, listed
 
@@ -90,7 +90,7 @@ def _is_target(robots: RobotsFile, crawler: Crawler) -> bool:
     if not selection.groups:
         return ANY in crawler.chain and not crawler.states_preference
     rules = selection.rules
-    is_closed = rules.decide_once(EVERY_PATH).verdict is Verdict.BLOCKED
+    is_closed = blocks_in_general(rules)
     return not is_closed or any(rule.verdict is Verdict.ALLOWED for rule in rules.rules)
 
 

@@ -17,7 +17,7 @@ from tester.engine.matching.patterns import Rule, Verdict, locate, split_pattern
 from tester.engine.matching.robots import RobotsFile
 from tester.engine.matching.ruleset import RuleSet
 from tester.engine.matching.verdict import Winners
-from tester.engine.matching.witnesses import EVERY_PATH, general_form, requestable_forms
+from tester.engine.matching.witnesses import blocks_in_general, general_form, requestable_forms
 from tester.engine.notices import notice
 from tester.engine.phrases import counted, listed, quoted, shortened
 from tester.engine.syntax.edits import Edit
@@ -64,7 +64,7 @@ def free_resources(robots: RobotsFile, crawlers: Sequence[Crawler], paths: Seque
 
 def other_engines(robots: RobotsFile) -> list[Crawler]:
     """Return the crawler that stands for the search engines that follow `*`, unless the owner shuts them out."""
-    is_shut = robots.google.rules_for(ANY_OTHER).decide(EVERY_PATH).verdict is Verdict.BLOCKED
+    is_shut = blocks_in_general(robots.google.rules_for(ANY_OTHER))
     return [] if is_shut else [ANY_OTHER]
 
 

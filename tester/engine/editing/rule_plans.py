@@ -9,11 +9,17 @@ from itertools import chain
 from msgspec import Struct, field
 
 from tester.engine.assets import is_about_assets
-from tester.engine.compare.overlap import TooTangled, meet
-from tester.engine.editing.lines import field_for, padded_line
+from tester.engine.compare.overlap import shared_forms
+from tester.engine.editing.lines import field_for, outranking_line, padded_line
 from tester.engine.matching.patterns import Rule, Verdict, compile_rules, locate, split_pattern
 from tester.engine.matching.ruleset import RuleSet
-from tester.engine.matching.witnesses import ANYTHING, as_pattern, general_form, requestable_forms
+from tester.engine.matching.witnesses import (
+    ANYTHING,
+    as_pattern,
+    form_of,
+    general_form,
+    requestable_forms,
+)
 from tester.engine.readings import GOOGLE, Reading
 from tester.engine.readings.google import index_folder
 from tester.engine.syntax.parser import Field, Record
@@ -107,7 +113,7 @@ class Goal(Struct, frozen=True, dict=True):
 
     @cached_property
     def forms(self) -> list[str]:
-        return [ANYTHING.join(split_pattern(pattern)) for pattern in self.patterns]
+        return [form_of(pattern) for pattern in self.patterns]
 
     @cached_property
     def probes(self) -> list[str]:
@@ -116,7 +122,7 @@ class Goal(Struct, frozen=True, dict=True):
 
     def covers(self, pattern: str) -> bool:
         """Whether every URL of the pattern lies in the extent."""
-        form = ANYTHING.join(split_pattern(pattern))
+        form = form_of(pattern)
         rooted = form if form.startswith("/") else "/" + form
         return any(locate(split_pattern(own), rooted) is not None for own in self.reach)
 
@@ -131,7 +137,7 @@ class Goal(Struct, frozen=True, dict=True):
         """
         if (self.extent, self.wanted) != (Extent.PARAMETER, Verdict.BLOCKED):
             return []
-        kept = RuleSet((rule for rule in rules.rules if rule.line not in dropped), rules.default)
+        kept = RuleSet((rule for rule in rules.rules if rule.line not in dropped), rules.default) if dropped else rules
         naming = re.compile(rf"[?&*]{re.escape(self.parameter)}(?:[=*&$]|\Z)")
         allows = (rule for rule in kept.contenders if rule.verdict is Verdict.ALLOWED)
         general = (rule for rule in allows if not (naming.search(rule.pattern) or is_about_assets(rule.pattern)))
@@ -145,12 +151,8 @@ class Goal(Struct, frozen=True, dict=True):
 
 
 def _may_decide_within(form: str, rule: Rule, rules: RuleSet) -> bool:
-    try:
-        return any(
-            rules.decide(it) is rule for part in meet(form, general_form(rule)) for it in requestable_forms(part)
-        )
-    except TooTangled:
-        return True
+    parts = shared_forms(form, general_form(rule))
+    return parts is None or any(rules.decide(it) is rule for part in parts for it in requestable_forms(part))
 
 
 class RulePlan(Struct, frozen=True):
@@ -234,16 +236,13 @@ def _outweighing(allows: Iterable[Rule], form: str) -> list[bytes]:
     lengths: dict[str, int] = {}
     for rule in sorted(allows, key=lambda rule: rule.line):
         for pattern in _shared_patterns(form, rule):
-            lengths[pattern] = max(lengths.get(pattern, 0), 0 if pattern.endswith("$") else rule.length + 1)
-    return [padded_line(Field.DISALLOW, pattern, pattern.ljust(length, "*")) for pattern, length in lengths.items()]
+            lengths[pattern] = max(lengths.get(pattern, 0), rule.length + 1)
+    return [outranking_line(Field.DISALLOW, pattern, length) for pattern, length in lengths.items()]
 
 
 def _shared_patterns(form: str, rule: Rule) -> list[str]:
     """Return the patterns of the URLs that both match. If they cannot be listed, the edit names the rule as left."""
-    try:
-        parts = list(dict.fromkeys(meet(form, general_form(rule))))
-    except TooTangled:
-        return []
+    parts = dict.fromkeys(shared_forms(form, general_form(rule)) or ())
     return [as_pattern(part) for part in parts if any(requestable_forms(part))]
 
 
@@ -293,7 +292,7 @@ def _exceptions_within(goal: Goal, rule_sets: RulesByReading, fixed: Container[i
     if (goal.extent, goal.wanted) == (Extent.PARAMETER, Verdict.ALLOWED):
         every = [rule for rules in rule_sets.values() for rule in rules.rules if rule.line not in fixed]
         opening = (rule for rule in every if rule.verdict is Verdict.ALLOWED)
-        forms = [ANYTHING.join(split_pattern(it)) for it in (*parameter_patterns(goal.parameter), *goal.bare_patterns)]
+        forms = [form_of(it) for it in (*parameter_patterns(goal.parameter), *goal.bare_patterns)]
         carried = {split_pattern(it) for rule in opening for form in forms for it in _shared_patterns(form, rule)}
         carried.update(map(split_pattern, goal.bare_patterns))
         return {it.line for it in every if it.verdict is Verdict.BLOCKED and it.pieces in carried}

@@ -8,12 +8,12 @@ from msgspec import Struct
 
 from tester.engine.assets import is_about_assets
 from tester.engine.budget import Budget
-from tester.engine.compare.overlap import TooTangled, meet
+from tester.engine.compare.overlap import shared_forms
 from tester.engine.crawlers.crawler import ANY, ANY_OTHER
 from tester.engine.crawlers.names import crawler_named, name_crawlers
 from tester.engine.editing.carve_outs import repeat_rules
 from tester.engine.editing.layout import Layout
-from tester.engine.editing.lines import padded_line
+from tester.engine.editing.lines import outranking_line
 from tester.engine.editing.proposal import NoEdit, Offer, Proposal, confirm, require_rules_file
 from tester.engine.editing.reach import Reach, group_at
 from tester.engine.editing.scope import Direction, Scope
@@ -163,11 +163,7 @@ class _Copier:
         return all(self._own.decide(form).verdict is Verdict.BLOCKED for form in forms)
 
     def lines_for(self, rule: Rule) -> list[bytes]:
-        # More stars match the same URLs, and make the Allow as long as the block.
-        exceptions = [
-            padded_line(Field.ALLOW, it, it if it.endswith("$") else it.ljust(rule.length, "*"))
-            for it in self._exceptions(rule)
-        ]
+        exceptions = [outranking_line(Field.ALLOW, it, rule.length) for it in self._exceptions(rule)]
         return [*exceptions, *repeat_rules([rule], self._star, self._own, self._budget)]
 
     def blocks_to_keep(self, lines: list[bytes]) -> Iterator[bytes]:
@@ -178,17 +174,14 @@ class _Copier:
             for block in (it for it in blocks if it.rank < allow.rank):
                 self._budget.check()
                 for pattern in self._still_blocked(allow, block):
-                    padded = pattern if pattern.endswith("$") else pattern.ljust(allow.length + 1, "*")
-                    yield padded_line(Field.DISALLOW, pattern, padded)
+                    yield outranking_line(Field.DISALLOW, pattern, allow.length + 1)
 
     def _still_blocked(self, allow: Rule, block: Rule) -> list[str]:
         """Return the patterns that the two share, but none that would defeat an Allow of the group."""
-        winners = [it for it in self._own.contenders if it.verdict is Verdict.ALLOWED and it.rank > block.rank]
-        try:
-            forms = list(islice(meet(general_form(allow), general_form(block)), _MOST_EXCEPTIONS))
-            return [as_pattern(form) for form in forms if not any(any(meet(form, general_form(it))) for it in winners)]
-        except TooTangled:
-            return []
+        allows = (it for it in self._own.contenders if it.verdict is Verdict.ALLOWED)
+        winners = [general_form(it) for it in allows if it.rank > block.rank]
+        forms = shared_forms(general_form(allow), general_form(block), _MOST_EXCEPTIONS) or ()
+        return [as_pattern(form) for form in forms if all(shared_forms(form, it, 1) == [] for it in winners)]
 
     def _exceptions(self, rule: Rule) -> list[str]:
         """Return what the group's own Allow lines open among the rule's URLs. Raise NoEdit if it cannot be copied."""
@@ -217,9 +210,7 @@ def _shared_urls(allow: Rule, block: Rule, rules: RuleSet) -> list[str] | None:
     # An Allow that lies wholly inside the block and is longer wins by itself.
     if allow.rank > block.rank and all(map(block.matches, requestable_forms(general_form(allow)))):
         return []
-    try:
-        forms = list(islice(meet(general_form(allow), general_form(block)), _MOST_EXCEPTIONS + 1))
-    except TooTangled:
+    if (forms := shared_forms(general_form(allow), general_form(block), _MOST_EXCEPTIONS + 1)) is None:
         return None
     is_open = (any(rules.decide(it).verdict is Verdict.ALLOWED for it in requestable_forms(form)) for form in forms)
     return list(map(as_pattern, compress(forms, is_open)))

@@ -10,7 +10,7 @@ from tester.engine.crawlers.crawler import ANY, Claim, Crawler, Purpose
 from tester.engine.crawlers.names import name_crawlers
 from tester.engine.editing.extra_blocks import lift_blocks
 from tester.engine.editing.layout import Layout, group_settings, new_group_lines, rule_records
-from tester.engine.editing.lines import copy_of, with_value
+from tester.engine.editing.lines import copy_of, with_value, without_comment
 from tester.engine.editing.proposal import NoEdit, Offer, Proposal, confirm, require_in_scope, require_rules_file
 from tester.engine.editing.purposes import CrawlerAccess, Treatment, allow_offer, block_offer, purpose_noun
 from tester.engine.editing.regrouping import followers_of
@@ -121,7 +121,7 @@ def _keeping(layout: Layout, followers: list[Crawler]) -> tuple[list[Edit], list
         firsts = {group.lines_by_name[key][0] for view in layout.views for group in view.by_name.get(key, ())}
         for group in filter(layout.takes_additions, groups):
             for agent in (it for it in group.agents if it.line in firsts and it.line in group.lines_by_name[key]):
-                line = with_value(layout.line(agent.line).partition(b"#")[0].rstrip(), agent, crawler.token.encode())
+                line = with_value(without_comment(layout.line(agent.line)), agent, crawler.token.encode())
                 naming.append(Edit(agent.line + 1, (line,)))
         served = [group for group in groups if not layout.takes_additions(group)]
         if served or not groups:
@@ -151,10 +151,8 @@ def allow_purpose(robots: RobotsFile, switch: Switch, budget: Budget) -> Proposa
     _require_editable(robots, switch)
     crawlers = switch.crawlers
     if restored := _restored(robots, switch, budget):
-        edited, offer = (
-            restored,
-            Offer(f"allow:{switch.purpose}", f"Undo the block on {purpose_noun(switch.purpose)}", False),
-        )
+        edited = restored
+        offer = Offer(f"allow:{switch.purpose}", f"Undo the block on {purpose_noun(switch.purpose)}", False)
         access = CrawlerAccess(edited, budget)
         kept = list(filter(access.gains_from_star, crawlers))
         done = [notice("own-blocks-kept", crawlers=_names(kept))] if kept else []

@@ -11,7 +11,7 @@ from tester.engine.editing.redundancy import removable_lines
 from tester.engine.matching.groups import FileView, Group
 from tester.engine.matching.patterns import Verdict
 from tester.engine.matching.robots import RobotsFile
-from tester.engine.matching.witnesses import EVERY_PATH, general_form, requestable_forms
+from tester.engine.matching.witnesses import EVERY_PATH, blocks_in_general, general_form, requestable_forms
 from tester.engine.notices import Notice, notice
 from tester.engine.phrases import counted, listed, quoted
 from tester.engine.syntax.edits import Edit, apply_edits, replace_line
@@ -136,7 +136,7 @@ def _exceptions_to_star(view: FileView, budget: Budget) -> Iterator[int]:
     if len(view.by_name) < 2:
         return
     star = view.select(ANY_OTHER)
-    if star.rules.decide(EVERY_PATH).verdict is Verdict.BLOCKED:
+    if blocks_in_general(star.rules):
         return
     blocks = [
         form

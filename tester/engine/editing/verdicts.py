@@ -34,7 +34,13 @@ from tester.engine.matching.patterns import Verdict
 from tester.engine.matching.robots import RobotsFile, crawlers_concerned
 from tester.engine.matching.ruleset import RuleSet
 from tester.engine.matching.verdict import Judge
-from tester.engine.matching.witnesses import EVERY_PATH, find_example, general_form, requestable_forms
+from tester.engine.matching.witnesses import (
+    EVERY_PATH,
+    blocks_in_general,
+    find_example,
+    general_form,
+    requestable_forms,
+)
 from tester.engine.notices import Notice, notice
 from tester.engine.phrases import listed, on_lines, quoted, shortened
 from tester.engine.readings import Reading
@@ -148,7 +154,7 @@ class _Planner(Struct, frozen=True, dict=True):
         if not selection.groups:
             return ANY in crawler.chain
         # Whoever was shut out by name is not part of everyone.
-        is_shut_out = selection.rules.decide_once(EVERY_PATH).verdict is Verdict.BLOCKED
+        is_shut_out = blocks_in_general(selection.rules)
         return not is_shut_out or self.goal.wanted is Verdict.BLOCKED or self._shares_group(selection.name)
 
     def _shares_group(self, name: str | None) -> bool:
@@ -222,7 +228,7 @@ class _Planner(Struct, frozen=True, dict=True):
         if (self.goal.extent, self.goal.wanted) != (Extent.SITE, Verdict.ALLOWED) or self.whom is Whom.EVERYONE:
             return None
         rules = self.robots.read_by(self.crawler).rules_for(self.crawler)
-        if rules.decide_once(EVERY_PATH).verdict is not Verdict.BLOCKED:
+        if not blocks_in_general(rules):
             return None
         regrouping = lift_blocks(self.robots, self.targets, self.budget, may_copy=may_copy)
         return None if self.crawler in self.unmet(regrouping.result()) else (regrouping, [])

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, compress, filterfalse, repeat
-from operator import not_
+from operator import ne
 from typing import Any
 
 from tester.engine.budget import Budget
@@ -44,14 +44,19 @@ class RuleSet:
         """The best rule of each distinct pattern. No other can ever decide."""
         return list(self._best_by_shape.values())
 
+    @cached_property
+    def _strengths(self) -> dict[object, int]:
+        """Each contender's rank without its line, by its shape."""
+        return {shape: rule.rank >> LINE_BITS for shape, rule in self._best_by_shape.items()}
+
     def has_equal_of(self, rule: Rule) -> bool:
         """Tell whether a contender differs from this rule in its line at most."""
-        return _ranks_alike(rule, self._best_by_shape.get(_shape(rule)))
+        return self._strengths.get(_shape(rule)) == rule.rank >> LINE_BITS
 
     def contenders_not_in(self, other: "RuleSet") -> list[Rule]:
         """Return the contenders of which the other set has no equal."""
-        namesakes = map(other._best_by_shape.get, self._best_by_shape)
-        return list(compress(self.contenders, map(not_, map(_ranks_alike, self.contenders, namesakes))))
+        others = map(other._strengths.get, self._strengths)
+        return list(compress(self.contenders, map(ne, self._strengths.values(), others)))
 
     @cached_property
     def _prefixes(self) -> list[str]:
@@ -125,10 +130,6 @@ class RuleSet:
 def _shape(rule: Rule) -> object:
     """Rules of one shape match the same paths. Few need a new tuple, which the garbage collector would have to walk."""
     return (rule.pieces, rule.query_pieces) if rule.query_pieces else rule.pieces
-
-
-def _ranks_alike(rule: Rule, other: Rule | None) -> bool:
-    return other is not None and other.rank >> LINE_BITS == rule.rank >> LINE_BITS
 
 
 def _best_match(shelf: list[Rule], path: str, best: Rule) -> Rule:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from tester.engine.budget import Budget
-from tester.engine.matching.patterns import Rule, Verdict
+from tester.engine.matching.patterns import Rule, Verdict, split_pattern
 from tester.engine.matching.ruleset import RuleSet
 from tester.engine.urls import is_normal_path
 
@@ -27,6 +27,15 @@ _FILLERS = ("page", "x", "0", "~", "_", "-", "Z", "!")
 
 def general_form(rule: Rule) -> str:
     return ANYTHING.join(rule.pieces)
+
+
+def form_of(pattern: str) -> str:
+    return ANYTHING.join(split_pattern(pattern))
+
+
+def blocks_in_general(rules: RuleSet) -> bool:
+    """Tell whether a URL is blocked unless a narrower rule opens it."""
+    return rules.decide_once(EVERY_PATH).verdict is Verdict.BLOCKED
 
 
 def as_pattern(form: str) -> str:

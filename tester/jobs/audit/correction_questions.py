@@ -17,7 +17,7 @@ from tester.engine.editing.verdict_change import VerdictChange, Whom
 from tester.engine.editing.verdicts import change_verdict
 from tester.engine.matching.patterns import Rule, Verdict
 from tester.engine.matching.verdict import Judge
-from tester.engine.matching.witnesses import EVERY_PATH
+from tester.engine.matching.witnesses import blocks_in_general
 from tester.engine.phrases import counted, quoted
 from tester.jobs.audit.correctable import is_singled_out
 from tester.jobs.audit.corrections import Correction, Corrector, name_paths
@@ -117,7 +117,7 @@ def _about_pages(corrector: Corrector, rule: Rule, paths: list[str]) -> _Asked:
 
 def _shut_pages(corrector: Corrector, crawler: Crawler) -> list[str]:
     """Return the pages that a rule for the whole site keeps from the crawler."""
-    if corrector.robots.read_by(crawler).rules_for(crawler).decide(EVERY_PATH).verdict is not Verdict.BLOCKED:
+    if not blocks_in_general(corrector.robots.read_by(crawler).rules_for(crawler)):
         return []
     blocked = blocked_by_rule(corrector.robots, [crawler], corrector.needs.pages, corrector.budget)
     return [path for (rule, _), paths in blocked.items() if rule.is_catch_all for path in paths]

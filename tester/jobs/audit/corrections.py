@@ -15,6 +15,7 @@ from tester.engine.crawlers.crawler import ANY_OTHER, Crawler, Purpose
 from tester.engine.crawlers.names import KNOWN, MAJOR_SEARCH
 from tester.engine.editing.blocking_rules import is_sure_accident, narrow_prefixes
 from tester.engine.editing.first_file import write_first_file
+from tester.engine.editing.layout import Layout
 from tester.engine.editing.proposal import NoEdit, Offer, Proposal, confirm, require_rules_file
 from tester.engine.editing.repairs import list_repairs, take_repairs
 from tester.engine.editing.resources import blocked_by_rule, free_resources, other_engines
@@ -271,6 +272,7 @@ class Corrector:
         data = apply_edits(self.robots.data, [Edit(len(lines) + 1, (*gap, b"Sitemap: " + url.encode()))])
         if len(data) > MAX_READ_BYTES:
             raise NoEdit(notice("too-large:after"))
+        data = apply_edits(self.robots.data, Layout(self.robots).append([b"Sitemap: " + url.encode()]))
         offer = Offer("sitemap", "Add a Sitemap line", True)
         return confirm(self.robots, self.robots.with_data(data), offer, self.budget, scopes=())
 

@@ -7,7 +7,7 @@ from tester.engine.file_kinds import why_not_robots_txt
 from tester.engine.matching.patterns import Verdict
 from tester.engine.matching.robots import RobotsFile
 from tester.engine.matching.verdict import Judge
-from tester.engine.matching.witnesses import EVERY_PATH
+from tester.engine.matching.witnesses import blocks_in_general
 from tester.engine.syntax.parser import is_html
 from tester.engine.urls import normalise
 from tester.fetching.source import Fault, Outcome, Source
@@ -63,7 +63,7 @@ def engines_shut_out(host: HostFile) -> list[str]:
     """Return the main search engines that are kept from the host as a whole."""
     robots = parsed_rules(host)
     rules = {crawler.token: robots.read_by(crawler).rules_for(crawler) for crawler in MAJOR_SEARCH}
-    return [token for token, own in rules.items() if own.decide(EVERY_PATH).verdict is Verdict.BLOCKED]
+    return [token for token, own in rules.items() if blocks_in_general(own)]
 
 
 def fault_of(host: HostFile) -> Fault | None:

@@ -233,7 +233,7 @@ def test_a_padded_rule_is_explained_and_its_comment_goes_with_it():
 def test_crawlers_that_ignore_the_star_group_are_told_as_such():
     [caveat] = block_parameter(robots("User-agent: * | Disallow: /a"), "sort", Budget(60)).caveats
     assert "AdsBot-Google" in caveat.message
-    assert "ignore the * group" in caveat.message
+    assert "ignore your general rules" in caveat.message
 
 
 def test_a_title_names_what_is_done_in_every_group_and_a_parameter_outweighs_the_new_allow():

@@ -118,10 +118,15 @@ def test_each_parameter_of_a_url_can_be_blocked_on_every_page(client):
     assert lines == ["Disallow: /*?sort=", "Disallow: /*?*&sort="]
 
 
-@pytest.mark.parametrize("typed", ["sort", "sort=", "?sort=", "?sort", "&sort=", "/*?sort=", "/*?*sort=", "sort=price"])
+@pytest.mark.parametrize("typed", ["sort", "sort=", "?sort=", "&sort=", "/*?sort=", "/*?*sort=", "sort=price"])
 def test_a_parameter_is_blocked_however_it_is_typed(client, typed):
     lines = added(client, start(client), "ask", url=typed, want="blocked")
     assert lines == ["Disallow: /*?sort=", "Disallow: /*?*&sort="]
+
+
+def test_a_parameter_that_is_typed_without_a_value_is_blocked_without_one_too(client):
+    lines = added(client, start(client), "ask", url="?print", want="blocked")
+    assert set(lines) == {f"Disallow: /*?{place}print{end}" for place in ("", "*&") for end in "=$&"}
 
 
 def test_a_respelt_line_does_not_make_its_old_problem_a_risk(client):

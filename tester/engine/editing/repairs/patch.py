@@ -14,7 +14,7 @@ from tester.engine.budget import Budget
 from tester.engine.crawlers.crawler import ANY_OTHER
 from tester.engine.crawlers.names import KNOWN
 from tester.engine.editing.layout import Layout
-from tester.engine.editing.lines import commented_out, with_value
+from tester.engine.editing.lines import commented_out, with_values
 from tester.engine.editing.reach import Reach, patterns_of, rule_scopes
 from tester.engine.editing.scope import STRICTER_READINGS, WHOLE_SITE, Direction, Scope
 from tester.engine.findings import Finding
@@ -108,11 +108,7 @@ class Case(Struct, frozen=True, dict=True):
         )
 
     def set_values(self, record: Record, title: str, *values: bytes) -> Patch:
-        """Replace a line by one for each value. Its comment stays with the first."""
-        line = self.written(record)
-        bare = line.partition(b"#")[0].rstrip()
-        lines = [with_value(bare if at else line, record, value) for at, value in enumerate(values)]
-        return self.rewrite(record.line, title, *lines)
+        return self.rewrite(record.line, title, *with_values(self.written(record), record, values))
 
     def comment_out(self, record: Record, title: str) -> Patch:
         """Turn into a comment a line that decides nothing."""

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 
 from tester.engine.checks.faults import LineFault, merge_faults
@@ -14,6 +15,7 @@ from tester.engine.syntax.parser import (
     RULE_FIELDS,
     Field,
     as_text,
+    content_of,
     is_html,
     utf16_codec,
 )
@@ -68,7 +70,8 @@ def too_large(subject: Subject) -> Iterator[Finding]:
     robots = subject.robots
     if len(robots.data) <= MAX_READ_BYTES:
         return
-    first_lost, lost = robots.first_unread_line, len(robots.unread_records)
+    first_lost = robots.first_unread_line
+    lost = sum(repeats for line, repeats in Counter(robots.unread_lines()).items() if content_of(line))
     size = f"The file is longer than {MAX_READ_BYTES:,} bytes."
     if lost:
         message = f"{size} From line {first_lost:,} on, Google loses {counted(lost, 'record')}, in whole or in part."

@@ -64,9 +64,11 @@ class Subject:
         for record in self.unusual_records(Field.OTHER, Field.UNREADABLE):
             if (text := self._lines[record.line - 1]) not in known:
                 self.budget.check()
-                known[text] = fault_of(text, record)
-            if fault := known[text]:
-                yield LineFault(record.line, fault.severity, fault.message, fault.mistake)
+                fault = known[text] = fault_of(text, record)
+            elif fault := known[text]:
+                fault = LineFault(record.line, fault.severity, fault.message, fault.mistake)
+            if fault:
+                yield fault
 
     def unusual_rules(self) -> list[Record]:
         return [record for record in self.unusual_records(*RULE_FIELDS) if record.value]

@@ -1,6 +1,7 @@
 """One robots.txt file, parsed once and seen as each reading sees it."""
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import chain, islice
 
@@ -75,7 +76,9 @@ class RobotsFile:
     @cached_property
     def uncut(self) -> "RobotsFile":
         """The file as it would be read without the size limit."""
-        return RobotsFile(self.data, len(self.data))
+        whole = RobotsFile(self.data, len(self.data))
+        self.all_lines = whole.parsed.lines  # There may be a million, and one list of them is enough.
+        return whole
 
     @cached_property
     def all_lines(self) -> list[bytes]:
@@ -86,12 +89,13 @@ class RobotsFile:
     def first_unread_line(self) -> int:
         return self.parsed.severed_line or len(self.parsed.lines) + 1
 
+    def unread_lines(self) -> Iterable[bytes]:
+        """Return the lines that the size limit takes away, in whole or in part."""
+        return islice(self.all_lines, self.first_unread_line - 1, None) if self.parsed.is_cut else ()
+
     @cached_property
     def unread_records(self) -> list[bytes]:
-        """What the size limit takes away, in whole or in part."""
-        if not self.parsed.is_cut:
-            return []
-        return list(filter(None, map(content_of, islice(self.all_lines, self.first_unread_line - 1, None))))
+        return list(filter(None, map(content_of, self.unread_lines())))
 
     @cached_property
     def sitemaps(self) -> list[Record]:

@@ -119,7 +119,8 @@ class Judge:
         if len(columns[0]) == 1:
             return [self._describe(*[rule for [rule] in columns])]
         if all(column is columns[0] for column in columns):
-            return list(map(cache(lambda rule: self._describe(*[rule] * len(columns))), columns[0]))
+            decisions = {rule: self._describe(*[rule] * len(columns)) for rule in set(columns[0])}
+            return list(map(decisions.__getitem__, columns[0]))
         return list(map(cache(self._describe), *columns))
 
     def _describe(

@@ -18,6 +18,7 @@ from tester.engine.urls import normalise
 from tester.jobs.compare.report import CompareReport
 from tester.jobs.draft.evidence import Draft
 from tester.jobs.draft.request import fingerprint
+from tester.jobs.draft.suite import MAX_TESTS
 from tester.jobs.expectations import JudgedTests
 from tester.lists.expectations import format_test
 
@@ -61,7 +62,8 @@ def tests_asking_for(risk: Finding, draft: Draft, budget: Budget) -> Iterator[st
 def _paths(risk: Finding, draft: Draft) -> list[str]:
     """Return the paths among which are those that a test must expect to be blocked."""
     if loss := _loss_of(risk, draft):
-        return draft.known.by_kind[loss.kind] if draft.known else []
+        has_room = loss.count + len(draft.suite.test_paths) <= MAX_TESTS
+        return draft.known.by_kind[loss.kind] if draft.known and has_room else []
     if risk.code == "loses-most":
         return [ANY_OTHER_PAGE] if risk.lines else []
     return [risk.example] if risk.example and risk.code in (*_HOME_PAGE_LOSSES, "short-prefix") else []

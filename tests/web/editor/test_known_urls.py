@@ -146,7 +146,10 @@ def test_one_draft_takes_a_traffic_reports_page_fixes_and_its_trap_rules(client)
     fixed = press(client, press(client, opened[0], f"show {FIX_ALL}"), f"take {FIX_ALL}")
     show = dom(fixed).css_first("#traps button").attributes["value"]
     both = press(client, press(client, fixed, show), show.replace("show", "take", 1))
-    assert ("3 of 3 tests pass" in text(both, "#score"), "Disallow: /shoes?" in fields_of(both)["robots_txt"]) == (True, True)
+    assert ("3 of 3 tests pass" in text(both, "#score"), "Disallow: /shoes?" in fields_of(both)["robots_txt"]) == (
+        True,
+        True,
+    )
     assert show not in [button.attributes["value"] for button in dom(both).css("#traps button")]
 
 
@@ -236,3 +239,9 @@ def test_the_check_before_a_copy_sees_a_change_that_was_made_after_saving(client
     assert "live-file-changed" in notices(
         client.get(dom(saved).css_first("[data-copy=draft]").attributes["data-check"])
     )
+
+
+def test_no_button_offers_more_tests_than_the_editor_takes(client, web):
+    open_shop(web, routes={"/sitemap.xml": urlset([f"/products/{number}" for number in range(5_001)])})
+    page = typed(client, audit(client), CLOSING)
+    assert (dangers(page), [it for it in actions(page) if it.startswith("mean")]) == (["closes-known-urls"], [])

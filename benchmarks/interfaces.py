@@ -2,13 +2,33 @@
 
 from collections.abc import Iterator
 from time import perf_counter
+from urllib.parse import urlencode
 
 from benchmarks.commands import command, written
-from benchmarks.inputs import Inputs, star_file
+from benchmarks.inputs import Inputs, star_file, with_faults
 from benchmarks.measuring import Job, best_times, ms, print_table
 from tests.lists.files import sitemap
 from tests.support.hosts import Host, answer
 from tests.support.programs import Site
+
+
+def _corrected_file(site: Site, origin: str) -> tuple[Job, Job, Job]:
+    """From a site's address to its corrected file. Each fails if it gets none."""
+    target = site.folder / "corrected"
+
+    def by_page() -> None:
+        result_id = site.submit("/audit/", {"sites": origin}).url.split("/")[-2]
+        download = site.get("/editor/?" + urlencode({"from": result_id, "correct": "yes", "action": "download"}))
+        assert "attachment" in download.headers["Content-Disposition"]
+
+    def by_api() -> None:
+        assert site.api("audit", sites=[origin]).json()["sites"][0]["corrected"]["robots_txt"]
+
+    def by_command() -> None:
+        command("audit", origin, "--corrected", target)()
+        target.unlink()
+
+    return by_page, by_api, by_command
 
 
 def features(site: Site, inputs: Inputs) -> None:
@@ -29,6 +49,8 @@ def features(site: Site, inputs: Inputs) -> None:
             html = "<head><meta name=robots content=noindex></head>" + "<p><a href=/a>A link</a></p>" * url_count
             host = Host({"/robots.txt": answer(old), "/": answer(html)})
             host.routes["/sitemap.xml"] = answer(sitemap(inputs.urls(url_count, rules, host.origin)))
+            faulty = Host({**host.routes, "/robots.txt": answer(with_faults(old))})
+            faulty.routes["/sitemap.xml"] = answer(sitemap(inputs.urls(url_count, rules, faulty.origin)))
             tests = "\n".join(f"allowed {url.replace(' ', '')}" for url in urls[:100])
             tests_file = written(site.folder / "tests", tests)
             cases = {
@@ -57,6 +79,7 @@ def features(site: Site, inputs: Inputs) -> None:
                     api("audit", sites=[host.origin]),
                     command("audit", host.origin),
                 ),
+                "The corrected file, with 1% of lines faulty": _corrected_file(site, faulty.origin),
                 f"{url_count:,} URLs": (
                     page("/bulk/", urls=listed, robots_txt=old, draft_only="on"),
                     api("test", urls=urls, robots_txt=old),
@@ -71,5 +94,6 @@ def features(site: Site, inputs: Inputs) -> None:
                 times = [*map(ms, best_times(*calls, rounds=3, clock=perf_counter)), "none"]
                 yield [f"{name}, {rule_count:,} rules", *times[:3]]
             host.close()
+            faulty.close()
 
     print_table("Each feature through each interface", ["Work", "Page", "API", "Command line"], rows())

@@ -112,7 +112,7 @@ def save(
 
 
 def _insert(group: list[_Rows], within: OpenTransaction = transaction.atomic) -> None:
-    results = [
+    results: list[tuple[Any, ...]] = [
         (row_id, as_stored(result.created), result.job.kind, FORMAT_VERSION, result.owner, result.size, sealed)
         for result, row_id, sealed, *_ in group
     ]

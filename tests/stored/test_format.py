@@ -1,5 +1,6 @@
 """Evidence is stored as it is, so a change to one of its types is a change of format."""
 
+import json
 import sqlite3
 import zlib
 from contextlib import closing
@@ -10,7 +11,9 @@ import msgspec
 import pytest
 
 from tester.jobs.registry import JOBS
+from tester.results import packing
 from tester.results.formats.documents import FORMAT_VERSION, current_facts, from_document, job_of, to_document
+from tester.results.sealing import id_hash, new_id
 from tests.stored.schema import FOLDER, schema_of
 
 CREATED = datetime(2027, 1, 1, tzinfo=UTC)
@@ -48,3 +51,18 @@ def test_an_upgrade_leaves_no_field_that_the_evidence_would_drop(version):
         kind, evidence = job_of(*document[:2]).kind, from_document(*document)
         assert list(lost_fields(current_facts(*document), msgspec.to_builtins(evidence), kind)) == []
         assert from_document(kind, FORMAT_VERSION, CREATED, *to_document(evidence)) == evidence
+
+
+def live_digests(facts):
+    values = []
+    json.loads(facts, object_hook=lambda value: values.append(value) or value)
+    return {value["data"]["$blob"] for value in values if value.get("retrieval") and "data" in value}
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_live_files_are_shared_and_given_ones_never(version):
+    stored = [(facts, files) for *_, facts, files in documents_of(version)]
+    stored += [to_document(from_document(*document)) for document in documents_of(version)]
+    assert any(live_digests(facts) for facts, _ in stored)
+    for facts, files in stored:
+        assert set(packing.pack(new_id(), facts, files)[1]) == set(map(id_hash, live_digests(facts)))

@@ -27,12 +27,13 @@ settings.load_profile("seeded")
 # any edit to the source, and differ between a run of the suite and a run of that test alone.
 providers._get_local_constants = lambda: providers._local_constants
 
-# These spend much of their time waiting, so they start first and the other tests use the processors meanwhile.
+# These have the longest files. Started last, one of them would run on alone while the other processors idle.
 FIRST_FOLDERS = ["operations", "browser", "fronts"]
 
 
 def pytest_xdist_auto_num_workers():
-    return (os.cpu_count() or 1) + 1
+    """Tests of whole sites spend half their time waiting."""
+    return (os.cpu_count() or 1) + 2
 
 
 @pytest.hookimpl(trylast=True)

@@ -18,10 +18,10 @@ from tester.engine.findings import ERROR, NOTE, WARNING, Finding, make_finding
 from tester.engine.matching.patterns import Verdict
 from tester.engine.matching.robots import RobotsFile, crawlers_concerned
 from tester.engine.phrases import listed
-from tester.jobs.audit.editor_tests import format_tests
 from tester.jobs.audit.evidence import HostFile, Served
 from tester.jobs.audit.file_problems import is_editable
 from tester.jobs.audit.hosts import engines_shut_out, how_served, last_origin, rules_of, short_name
+from tester.jobs.audit.problem_tests import format_tests
 from tester.jobs.audit.problems import fingerprint, name_engines
 from tester.jobs.files import parsed
 

@@ -11,7 +11,6 @@ from tester.engine.matching.patterns import Verdict
 from tester.engine.urls import host_of
 from tester.fetching.source import Fault
 from tester.jobs.audit.addresses import NO_ADDRESS
-from tester.jobs.audit.editor_tests import format_tests
 from tester.jobs.audit.evidence import HostFile, Role, Served, Site
 from tester.jobs.audit.hosts import (
     engines_kept_from,
@@ -26,6 +25,7 @@ from tester.jobs.audit.hosts import (
     rules_of,
     short_name,
 )
+from tester.jobs.audit.problem_tests import format_tests
 from tester.jobs.audit.problems import fingerprint
 from tester.jobs.failures import failure_steps
 from tester.jobs.files import findings_of, parsed

@@ -10,10 +10,10 @@ from tester.engine.findings import NOTE, WARNING, Finding, make_finding
 from tester.engine.matching.patterns import Verdict
 from tester.engine.matching.witnesses import EVERY_PATH
 from tester.engine.phrases import listed, quoted
-from tester.jobs.audit.editor_tests import format_tests
 from tester.jobs.audit.evidence import HostFile, Served
 from tester.jobs.audit.file_problems import is_editable
 from tester.jobs.audit.hosts import engines_kept_from, how_served, parsed_rules
+from tester.jobs.audit.problem_tests import format_tests
 from tester.jobs.audit.problems import fingerprint
 
 _ADS = "Google Ads cannot check your landing pages, so it may refuse your ads."

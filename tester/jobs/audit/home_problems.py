@@ -11,10 +11,10 @@ from tester.engine.pages.blocked_resources import BlockedResource, out_of_reach_
 from tester.engine.pages.indexability import Visit, check_page
 from tester.engine.phrases import counted, listed, quoted
 from tester.engine.urls import host_of, normalise
-from tester.jobs.audit.editor_tests import format_tests
 from tester.jobs.audit.evidence import HomePage, HostFile, Outline, Role
 from tester.jobs.audit.file_problems import is_editable
 from tester.jobs.audit.hosts import MAY_SPARE_CRAWLERS, engines_kept_from, has_answered, last_origin, short_name
+from tester.jobs.audit.problem_tests import format_tests
 from tester.jobs.audit.problems import fingerprint
 from tester.jobs.pages import ResourceCheck
 

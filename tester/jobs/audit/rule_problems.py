@@ -12,12 +12,12 @@ from tester.engine.pages.blocked_resources import NOUNS, finding_key
 from tester.engine.pages.resources import ResourceKind
 from tester.engine.phrases import counted, listed, quoted
 from tester.jobs.audit.blocked_urls import BlockedUrl, PageKind, by_cause
-from tester.jobs.audit.editor_tests import Crawlers, format_resource_tests, format_tests_to_open
 from tester.jobs.audit.evidence import HostFile, Role, Sitemaps
 from tester.jobs.audit.file_problems import is_editable
 from tester.jobs.audit.home_problems import HOME
 from tester.jobs.audit.hosts import engines_kept_from, parsed_rules, rules_of, short_name
 from tester.jobs.audit.listed_urls import ListedUrls
+from tester.jobs.audit.problem_tests import Crawlers, format_resource_tests, format_tests_to_open
 from tester.jobs.audit.problems import fingerprint
 from tester.jobs.audit.sitemap_problems import with_indexes
 

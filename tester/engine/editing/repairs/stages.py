@@ -46,4 +46,4 @@ STAGES: tuple[dict[str, Patcher], ...] = (
         "rule-never-decides": each_record(consequences.remove_dead_rule),
     },
 )
-PATCHERS = {code: mender for stage in STAGES for code, mender in stage.items()}
+PATCHERS = {code: patcher for stage in STAGES for code, patcher in stage.items()}

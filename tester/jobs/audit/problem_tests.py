@@ -1,4 +1,4 @@
-"""The tests that a problem takes into the editor. Once they pass, the problem should be gone."""
+"""A problem's `tests` in the JSON, for `check --tests`. Once they pass, the problem should be gone."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
@@ -11,7 +11,7 @@ from tester.engine.matching.robots import RobotsFile
 from tester.engine.matching.verdict import Judge
 from tester.lists.expectations import format_test
 
-# One line decides all the URLs of most problems, and hundreds of failing tests would bury the rest of the editor.
+# One line decides all the URLs of most problems, and hundreds of failing tests would say no more than a few.
 MAX_TESTS = 25
 _MAX_NEEDED_TESTS = 1_000
 _MAX_FOLDERS = 12

@@ -1,7 +1,6 @@
 """Small pieces of English that messages share."""
 
 import re
-from urllib.parse import unquote
 from collections.abc import Sequence
 from datetime import date, datetime
 
@@ -59,6 +58,8 @@ def visible(text: str) -> str:
 
 def readable(path: str) -> str:
     """Show the letters of other scripts as an address bar does, so that an owner knows the page."""
+    from urllib.parse import unquote  # every command loads this module, and that one is slow to import
+
     text = _ESCAPED_LETTERS.sub(lambda escaped: unquote(escaped[0]), path)
     return path if "\ufffd" in text else text
 

@@ -14,7 +14,7 @@ from tester.engine.searching import suspects
 MAX_URL_LENGTH = 16_000
 ROBOTS_PATH = "/robots.txt"
 
-_ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
+_LOWER_CASE_ESCAPE = re.compile(r"%(?:[a-f][0-9A-Fa-f]|[0-9A-F][a-f])")
 _WEB_SCHEME = re.compile(r"https?:", re.IGNORECASE)
 _OTHER_SCHEME = r"(?i)[^/?#]*:/|(?:about|data|javascript|mailto|sms|tel|view-source):"
 _SECOND_SCHEME = re.compile(r"https?:/+https?(?::|//)|https?//", re.IGNORECASE)
@@ -67,7 +67,7 @@ def normalise(typed: str) -> Target:
         return Target("", text if is_plainly_normal(text) else _parse(_ANY_ORIGIN + text).path)
     if _SECOND_SCHEME.match(text):
         raise BadUrl("The start of this URL is mistyped. Begin it with a single https:// or http://.")
-    return _parse(text if has_scheme(text) else _assume_https(text))
+    return _parse(text if _WEB_SCHEME.match(text) else _assume_https(text))
 
 
 def already_normal(typed: Sequence[str]) -> tuple[list[Target | None], Sequence[int]]:
@@ -154,7 +154,7 @@ def is_same_site(origin: str, other: str) -> bool:
 
 
 def upper_escapes(text: str) -> str:
-    return _ESCAPE.sub(lambda escape: escape[0].upper(), text) if "%" in text else text
+    return _LOWER_CASE_ESCAPE.sub(lambda escape: escape[0].upper(), text) if "%" in text else text
 
 
 def _is_bare_path(text: str) -> bool:

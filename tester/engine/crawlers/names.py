@@ -121,7 +121,7 @@ def nearest_token(name: str) -> str | None:
     """Return the known crawler that a lower-case name is probably a slip for."""
     if name in _BRAND_FOR_CRAWLER:
         return _BRAND_FOR_CRAWLER[name]
-    if len(name) < 6 or name in KNOWN:
+    if len(name) < 6 or name in KNOWN or not any(_may_be_slip(name, known) for known in KNOWN):
         return None
     from rapidfuzz import process  # slow to import, and seldom needed
     from rapidfuzz.distance import OSA
@@ -133,6 +133,11 @@ def nearest_token(name: str) -> str | None:
     # Among short names one other letter makes another crawler: Roverbot is not rogerbot.
     is_slip = len(name) > 8 or len(name) != len(known) or sorted(name) == sorted(known)
     return KNOWN[known].token if is_slip and known[0] == name[0] else None
+
+
+def _may_be_slip(name: str, known: str) -> bool:
+    """One slip changes the length by one at most, and takes away and adds one letter at most."""
+    return name[0] == known[0] and abs(len(name) - len(known)) <= 1 and len(set(name) ^ set(known)) <= 2
 
 
 def name_doubt(crawler: Crawler, group: str | None) -> Notice | None:

@@ -17,6 +17,7 @@ _EDGE = "\n"  # marks the start and the end of a path; no pattern can hold it
 
 _is_in_every_path = {_EDGE, _EDGE + "/"}.__contains__
 _PATHS_PER_PASS = 256
+_WORK_PER_CHECK = 1_000  # characters searched plus rules tried
 _SCANS_BEFORE_INDEXING = 8  # building the index costs about as much as this many scans
 
 _Index = tuple[list[str], list[Rule], Any, list[list[Rule]]]
@@ -97,8 +98,7 @@ class RuleSet:
             batch = paths[start : start + _PATHS_PER_PASS]
             best = list(map(winners.__getitem__, map(bisect_right, repeat(bounds), batch)))
             if automaton is not None:
-                for at, shelf in _shelves_reached(automaton, batch, budget):
-                    best[at] = _best_match(shelves[shelf], batch[at], best[at])
+                _try_shelves(automaton, shelves, batch, best, budget)
             if ROBOTS_PATH in batch:
                 best = [self.default if path == ROBOTS_PATH else rule for path, rule in zip(batch, best, strict=True)]
             decided += best
@@ -141,19 +141,24 @@ def _best_match(shelf: list[Rule], path: str, best: Rule) -> Rule:
     return best
 
 
-def _shelves_reached(automaton: Any, paths: Sequence[str], budget: Budget) -> Iterator[tuple[int, int]]:
-    """Yield once each path's place with each shelf whose piece it holds, from one pass over all the paths."""
+def _try_shelves(
+    automaton: Any, shelves: list[list[Rule]], paths: Sequence[str], best: list[Rule], budget: Budget
+) -> None:
+    """Improve each path's `best` with each shelf whose piece it holds, from one pass over all the paths."""
     text = f"{_EDGE}{_EDGE.join(paths)}{_EDGE}"
-    at, path_end = 0, len(paths[0]) + 1
-    seen: set[int] = set()
-    for end, shelf in automaton.iter(text):
+    at, path_end, check_at = 0, len(paths[0]) + 1, _WORK_PER_CHECK
+    tried_on: dict[int, int] = {}
+    for end, number in automaton.iter(text):
         if end > path_end:
-            budget.check()
             at += text.count(_EDGE, path_end, end)
-            path_end, seen = text.index(_EDGE, end), set()
-        if shelf not in seen:
-            seen.add(shelf)
-            yield at, shelf
+            path_end = text.find(_EDGE, end)
+            if end > check_at:
+                budget.check()
+                check_at = end + _WORK_PER_CHECK
+        if tried_on.get(number) != at:
+            tried_on[number], shelf = at, shelves[number]
+            best[at] = _best_match(shelf, paths[at], best[at])
+            check_at -= len(shelf)
 
 
 class RuleFinder:

@@ -21,21 +21,19 @@ _UNRESERVED = ascii_letters + digits + "-._~"
 NEEDLESS_ESCAPE = _escapes_of(_UNRESERVED)
 _EQUAL_IN_PATH = _escapes_of(_UNRESERVED + "*$")
 EQUAL_IN_QUERY = _escapes_of(_UNRESERVED + "*$:/")
-LOWER_CASE_ESCAPE = re.compile(rb"%(?:[a-f][0-9A-Fa-f]|[0-9A-F][a-f])")
 STRAY_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
 
 
 def is_fully_escaped(value: bytes) -> bool:
     """Tell whether a rule is written as a normalised URL is: in ASCII, and with its escapes in capitals."""
-    return value.isascii() and not (_PERCENT in value and LOWER_CASE_ESCAPE.search(value))
+    return value.isascii() and (_PERCENT not in value or encode_pattern(value) == value.decode())
 
 
 def encode_pattern(value: bytes) -> str:
     """Escape the bytes above 127 and upper-case all escapes, as a normalised URL has them."""
     if not value.isascii():
         value = _HIGH_BYTE.sub(lambda byte: b"%%%02X" % byte[0][0], value)
-    text = value.decode("ascii")
-    return upper_escapes(text) if "%" in text else text
+    return upper_escapes(value.decode("ascii"))
 
 
 def escape(characters: re.Pattern[str], text: str) -> str:

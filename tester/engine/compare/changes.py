@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from tester.engine.budget import Budget
 from tester.engine.compare.flips import Flip, FlipsByLines, FlipSearch, Move, StrictFlipSearch
-from tester.engine.compare.involved import InvolvedRules, changed_stems
+from tester.engine.compare.involved import InvolvedRules, changed_values
 from tester.engine.compare.other_lines import LineChange, find_line_changes
 from tester.engine.crawlers.crawler import Crawler
 from tester.engine.crawlers.names import crawler_named
@@ -155,17 +155,17 @@ def searches(
         crawler = crawlers[(in_doubt or names)[0]]
         reading = only or crawler.reading_used
         views, strict_views = (old.read_as(reading), new.read_as(reading)), (old.strict, new.strict)
-        own_stems = changed_stems(*views, crawler)
-        strict_stems: set[bytes] = set()
+        changed = set().union(*changed_values(*views, crawler))
+        strict_changed: set[bytes] = set()
         if in_doubt:
-            strict_stems = own_stems if strict_views == views else changed_stems(*strict_views, crawler)
-        if not (own_stems or strict_stems):
+            strict_changed = changed if strict_views == views else set().union(*changed_values(*strict_views, crawler))
+        if not (changed or strict_changed):
             continue
-        involved = cache(InvolvedRules(crawler, own_stems | strict_stems).in_view)
+        involved = cache(InvolvedRules(crawler, changed | strict_changed).in_view)
         search = FlipSearch(involved(views[0]), involved(views[1]), reading, budget)
-        if own_stems:
+        if changed:
             yield search, names
-        if strict_stems:
+        if strict_changed:
             strict = involved(old.strict), involved(new.strict)
             if not all(map(_flips_alike, strict, (search.old, search.new))):
                 yield StrictFlipSearch(*strict, search), in_doubt

@@ -8,12 +8,13 @@ matches, so a line whose stem neither starts nor continues a changed line's stem
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from tester.engine.crawlers.crawler import Crawler
 from tester.engine.matching.groups import FileView, Group
 from tester.engine.matching.patterns import compile_rules
 from tester.engine.matching.ruleset import RuleSet
-from tester.engine.syntax.parser import RULE_FIELDS, Field
+from tester.engine.syntax.parser import Field
 
 # It stops before index.html, since a rule for that page may stand for its folder too.
 _STEM_OF_EACH_LINE = re.compile(rb"((?:[A-Za-hj-z0-9_/.?=&-]++|i(?!ndex\.htm))*+).*+\n")
@@ -21,17 +22,25 @@ _AFTER_ANY_STEM = b"\x80"
 _WHOLE_SITE = b"/"
 
 
-def changed_stems(old: FileView, new: FileView, crawler: Crawler) -> set[bytes]:
-    """Return the stems of the rules that the crawler follows in only one of the files."""
+class ChangedValues(NamedTuple):
+    """The values of the rules that a crawler follows in only one of two files."""
+
+    opening: set[bytes]
+    """Of new Allow lines and lost Disallow lines. A URL can open only if one of these matches it."""
+    closing: set[bytes]
+
+
+def changed_values(old: FileView, new: FileView, crawler: Crawler) -> ChangedValues:
     before, after = old.choose(crawler)[1], new.choose(crawler)[1]
     if crawler.states_preference and bool(before) != bool(after):
-        return {_WHOLE_SITE}
-    changed = (_values(before, field) ^ _values(after, field) for field in RULE_FIELDS)
-    return set(_stems_of(value for values in changed for value in values if value))
+        return ChangedValues({_WHOLE_SITE}, {_WHOLE_SITE})
+    allowed, allows = _values(before, Field.ALLOW), _values(after, Field.ALLOW)
+    blocked, blocks = _values(before, Field.DISALLOW), _values(after, Field.DISALLOW)
+    return ChangedValues((allows - allowed) | (blocked - blocks), (blocks - blocked) | (allowed - allows))
 
 
 def _values(groups: tuple[Group, ...], field: Field) -> set[bytes]:
-    return {record.value for group in groups for record in group.rule_records if record.field is field}
+    return {record.value for group in groups for record in group.rule_records if record.field is field} - {b""}
 
 
 def _stems_of(values: Iterable[bytes]) -> list[bytes]:
@@ -39,17 +48,17 @@ def _stems_of(values: Iterable[bytes]) -> list[bytes]:
 
 
 class InvolvedRules:
-    def __init__(self, crawler: Crawler, stems: Iterable[bytes]) -> None:
+    def __init__(self, crawler: Crawler, changed: Iterable[bytes]) -> None:
         self._crawler = crawler
         # In sorted order, the texts that continue a stem form one range. These are the start and the end of each.
         self._bounds: list[bytes] = []
-        for stem in sorted(stems):
+        for stem in sorted(_stems_of(changed)):
             if not self._bounds or stem > self._bounds[-1]:
                 self._bounds += stem, stem + _AFTER_ANY_STEM
         self._bounds.append(_AFTER_ANY_STEM)
 
     def in_view(self, view: FileView) -> RuleSet:
-        """Return rules that decide each URL under the stems as all the crawler's rules do."""
+        """Return rules that decide each URL of the changed values as all the crawler's rules do."""
         if any(map(_WHOLE_SITE.startswith, self._bounds)):
             return view.rules_for(self._crawler)
         rules, bounds = [], self._bounds

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from tester.engine.budget import Budget
 from tester.engine.compare.flips import FlipSearch, Move
-from tester.engine.compare.involved import InvolvedRules, changed_stems
+from tester.engine.compare.involved import InvolvedRules, changed_values
 from tester.engine.crawlers.crawler import Crawler
 from tester.engine.crawlers.names import crawler_named, name_crawlers
 from tester.engine.editing.scope import Direction, Scope
@@ -26,6 +26,7 @@ from tester.engine.notices import Notice, notice
 from tester.engine.phrases import on_lines, quoted, shortened
 from tester.engine.readings import GOOGLE, READINGS, Evidence, Reading
 from tester.engine.syntax.agents import agent_whole_name
+from tester.engine.syntax.escapes import encode_pattern
 from tester.engine.syntax.parser import RULE_FIELDS, Field, Record
 
 _ABOVE_ANY_RULE = 1 << 60
@@ -162,13 +163,20 @@ def _searches(
         patterns = frozenset(it for scope in scopes if direction in scope.direction for it in scope.patterns)
         if "/" not in patterns:
             directions[patterns] = directions.get(patterns, direction) | direction
-    if not directions or not (stems := changed_stems(views[0], views[1], crawler)):
+    if not directions:
         return
-    involved = InvolvedRules(crawler, stems)
-    before, after = map(involved.in_view, views[:2])
+    changed = changed_values(views[0], views[1], crawler)
+    causes = {Direction.OPENS: changed.opening, Direction.CLOSES: changed.closing}
     for patterns, direction in directions.items():
-        old, new = _masked(before, patterns, reading), _masked(after, patterns, reading)
-        yield FlipSearch(old, new, reading, budget), direction
+        if suspects := [value for each in direction for value in causes[each] if not _is_masked(value, patterns)]:
+            involved = InvolvedRules(crawler, suspects)
+            old, new = (_masked(involved.in_view(view), patterns, reading) for view in views[:2])
+            yield FlipSearch(old, new, reading, budget), direction
+
+
+def _is_masked(value: bytes, patterns: frozenset[str]) -> bool:
+    """A rule that is itself one of the patterns changes nothing outside them. One for index.html may reach further."""
+    return b"index.htm" not in value and encode_pattern(value) in patterns
 
 
 def _masked(rules: RuleSet, patterns: frozenset[str], reading: Reading) -> RuleSet:

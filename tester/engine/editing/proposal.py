@@ -10,6 +10,7 @@ from tester.engine.checks.injected import injected_ranges, marked_texts
 from tester.engine.compare.changes import affected_crawlers
 from tester.engine.compare.costs import cost_notices
 from tester.engine.compare.dangers import pushed_past_limit
+from tester.engine.crawlers.crawler import ANY
 from tester.engine.editing.gate import Unproven, explain, find_breach
 from tester.engine.editing.lines import PADDING_NOTE
 from tester.engine.editing.scope import Scope, may_close
@@ -92,7 +93,7 @@ def confirm(
 ) -> Proposal:
     """Hold the edit to its scopes. It is safe only if the offer is and a comparison agrees."""
     require_in_scope(old, new, scopes, budget)
-    affected = _affected_despite_google(old, new, budget) if offer.safe else None
+    affected = _affected_despite_google(old, new, scopes, budget) if offer.safe else None
     costs = cost_notices(old, new) if may_close(scopes) else ()
     return Proposal(
         key=offer.key,
@@ -116,12 +117,18 @@ def require_in_scope(old: RobotsFile, new: RobotsFile, scopes: Sequence[Scope], 
         raise OutOfScope(explain(breach, old), breach.path)
 
 
-def _affected_despite_google(old: RobotsFile, new: RobotsFile, budget: Budget) -> list[str] | None:
+def _affected_despite_google(
+    old: RobotsFile, new: RobotsFile, scopes: Sequence[Scope], budget: Budget
+) -> list[str] | None:
     """Return the crawlers whose verdicts change, or None unless it is proved that none does under Google's reading."""
     crawlers = crawlers_concerned(old, new)
+    others = {name: crawler for name, crawler in crawlers.items() if crawler.reading_used is not GOOGLE}
+    if not scopes:
+        # The gate has proved that nothing changes under any crawler's own reading, and for * that is Google's.
+        named = {name: it for name, it in others.items() if {file.google.choose(it)[0] for file in (old, new)} != {ANY}}
+        crawlers, others = named, {}
     if affected_crawlers(old, new, crawlers, budget, GOOGLE) != []:
         return None
-    others = {name: crawler for name, crawler in crawlers.items() if crawler.reading_used is not GOOGLE}
     return affected_crawlers(old, new, others, budget)
 
 

@@ -27,7 +27,7 @@ from tester.engine.notices import notice
 from tester.engine.phrases import counted, listed, quoted, shortened
 from tester.engine.platforms.defaults import default_lines
 from tester.engine.platforms.recognition import platform_of
-from tester.engine.syntax.edits import Edit, apply_edits
+from tester.engine.syntax.edits import apply_edits
 from tester.engine.syntax.parser import MAX_READ_BYTES
 from tester.engine.urls import normalise
 from tester.jobs.audit.correctable import blocked_pages, is_singled_out, needs_of
@@ -267,12 +267,9 @@ class Corrector:
 
     def _with_sitemap_line(self, url: str) -> Proposal:
         require_rules_file(self.robots)
-        lines = self.robots.all_lines
-        gap = [b""] if lines and lines[-1].strip() else []
-        data = apply_edits(self.robots.data, [Edit(len(lines) + 1, (*gap, b"Sitemap: " + url.encode()))])
+        data = apply_edits(self.robots.data, Layout(self.robots).append([b"Sitemap: " + url.encode()]))
         if len(data) > MAX_READ_BYTES:
             raise NoEdit(notice("too-large:after"))
-        data = apply_edits(self.robots.data, Layout(self.robots).append([b"Sitemap: " + url.encode()]))
         offer = Offer("sitemap", "Add a Sitemap line", True)
         return confirm(self.robots, self.robots.with_data(data), offer, self.budget, scopes=())
 

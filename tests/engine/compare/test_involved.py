@@ -1,6 +1,6 @@
 import pytest
 
-from tester.engine.compare.involved import InvolvedRules, changed_stems
+from tester.engine.compare.involved import InvolvedRules, changed_values
 from tester.engine.crawlers.names import GOOGLEBOT
 from tester.engine.matching.robots import RobotsFile
 
@@ -24,9 +24,9 @@ def view_of(values):
 )
 def test_an_edit_involves_the_rules_that_could_share_a_url_with_it(added, involved):
     old, new = view_of(RULES), view_of([*RULES, added])
-    rules = InvolvedRules(GOOGLEBOT, changed_stems(old, new, GOOGLEBOT)).in_view(old).rules
+    rules = InvolvedRules(GOOGLEBOT, set().union(*changed_values(old, new, GOOGLEBOT))).in_view(old).rules
     assert {RULES[rule.line - 2] for rule in rules} == involved | FOR_ANY_URL
 
 
 def test_moving_and_repeating_rules_changes_no_stem():
-    assert changed_stems(view_of(RULES), view_of(RULES[::-1] * 2), GOOGLEBOT) == set()
+    assert changed_values(view_of(RULES), view_of(RULES[::-1] * 2), GOOGLEBOT) == (set(), set())

@@ -1,14 +1,19 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tester.engine.budget import Budget
+from tester.engine.crawlers.crawler import ANY_OTHER
 from tester.engine.crawlers.names import crawler_named
 from tester.engine.editing.gate import Breach, explain
 from tester.engine.editing.proposal import NoEdit, require_in_scope
 from tester.engine.editing.scope import AGREEING_WITH_GOOGLE, Direction, Scope
-from tester.engine.matching.patterns import Verdict
+from tester.engine.matching.patterns import Verdict, locate, split_pattern
 from tester.engine.matching.robots import RobotsFile
 from tester.engine.readings import GOOGLE, READINGS
+from tests.engine.editing.helpers import PATHS, verdicts
 from tests.engine.helpers import robots
+from tests.engine.reference import patterns
 
 STAR = "User-agent: * | Disallow: /a"
 SLIP = "User-agent: * | Disalow: /a | User-agent: GPTBot | "
@@ -70,7 +75,7 @@ def test_other_readers_may_come_to_agree_with_google_but_not_to_disagree():
 
 def test_an_unfinished_proof_is_no_proof():
     tangled = "User-agent: * | Disallow: /" + "*%2F" * 20
-    assert refusal(tangled, tangled + " | Allow: /b", Scope(OPENS, ("/b",))).code == "unproven"
+    assert refusal(tangled, tangled + " | Allow: /bc", Scope(OPENS, ("/b",))).code == "unproven"
 
 
 @pytest.mark.parametrize(("name", "lines"), [("GPTBot", []), ("YandexBot", [4])])
@@ -79,3 +84,19 @@ def test_an_empty_disallow_is_blamed_only_where_it_acts_as_a_rule(name, lines):
     crawler = crawler_named(name)
     breach = Breach(crawler, crawler.reading_used, "/a", Verdict.BLOCKED, Verdict.ALLOWED, is_meant=False)
     assert list(explain(breach, old).lines) == lines
+
+
+_rules = st.tuples(st.sampled_from(["Allow", "Disallow"]), patterns)
+
+
+@settings(max_examples=150)
+@given(st.lists(_rules, max_size=3), st.lists(_rules, max_size=2), st.lists(_rules, max_size=2), st.data())
+def test_an_edit_that_passes_changes_no_url_outside_scopes_made_of_its_own_rules(kept, removed, added, data):
+    old, new = (" | ".join(["User-agent: *", *map(": ".join, kept + own)]) for own in (removed, added))
+    scopes = [Scope(data.draw(st.sampled_from([OPENS, CLOSES])), (pattern,)) for _, pattern in removed + added]
+    if refusal(old, new, *scopes):
+        return
+    before, after = (verdicts(robots(it).data, ANY_OTHER) for it in (old, new))
+    for path, was, now in zip(PATHS, before, after, strict=True):
+        reach = (it for scope in scopes if Direction.between(was, now) is scope.direction for it in scope.patterns)
+        assert was is now or any(locate(split_pattern(pattern), path) for pattern in reach)

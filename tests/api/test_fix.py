@@ -27,7 +27,9 @@ def test_the_bytes_of_other_lines_come_back_with_the_comparison(client):
     found = as_json(api(client, "fix", robots_txt_base64=b64encode(data).decode(), block=["ai-training"]))
     assert b64decode(found["robots_txt_base64"]).startswith(data + f"\r\n{BEGIN}\r\n".encode())
     changed = {name for change in found["comparison"]["changes"] for name in change["crawlers"]}
-    assert (found["comparison"]["complete"], "GPTBot" in changed, "Googlebot" in changed) == (True, True, False)
+    assert found["comparison"]["complete"] is True
+    assert "GPTBot" in changed
+    assert "Googlebot" not in changed
 
 
 @pytest.mark.parametrize("status", [200, 404, 410])
@@ -51,7 +53,8 @@ def test_marked_lines_are_cloudflares_only_if_it_served_them(client, host, heade
 
 def test_a_switch_that_would_reach_other_crawlers_is_refused_with_the_line_to_fix(client):
     response = api(client, "fix", robots_txt="User agent: *\nDisallow: /a\n", block=["search"])
-    assert (response.status_code, "line 1" in as_json(response)["message"]) == (422, True)
+    assert response.status_code == 422
+    assert "line 1" in as_json(response)["message"]
 
 
 UNSEEN = {
@@ -113,5 +116,6 @@ def test_a_block_names_its_cost_once_and_a_crawler_can_be_left_out(client):
     assert sum("Gemini" in it["message"] for it in whole["notices"]) == 1
     found = as_json(api(client, "fix", robots_txt="", block=["ai-training"], **{"except": ["google-extended"]}))
     changed = {name for change in found["comparison"]["changes"] for name in change["crawlers"]}
-    assert ("GPTBot" in changed, "Google-Extended" in changed) == (True, False)
+    assert "GPTBot" in changed
+    assert "Google-Extended" not in changed
     assert [it["code"] for it in found["edits"]] == ["block:ai-training"]

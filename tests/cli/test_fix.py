@@ -116,4 +116,6 @@ def test_a_crawler_is_left_out_of_a_block(host):
     live = host("User-agent: *\nDisallow: /a\n")
     run = run_command("fix", live.origin, "--block", "ai-training", "--except", "Google-Extended")
     blocked = run.stdout.partition(b"# BEGIN")[2]
-    assert (run.returncode, b"GPTBot" in blocked, b"Google-Extended" in blocked) == (0, True, False)
+    assert run.returncode == 0
+    assert b"GPTBot" in blocked
+    assert b"Google-Extended" not in blocked

@@ -35,4 +35,5 @@ def test_a_terminal_gets_a_bar_that_is_wiped_at_the_end(index):
 
 def test_a_pipe_gets_no_bar(index):
     run = run_command("check", "--sitemap", index)
-    assert (run.returncode, b"\r" in run.stderr) == (0, False)
+    assert run.returncode == 0
+    assert b"\r" not in run.stderr

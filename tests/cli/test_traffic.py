@@ -34,4 +34,5 @@ def test_a_bot_outside_our_table_is_named_in_a_locale_without_utf8(tmp_path):
     (tmp_path / "access.log").write_text(hit("/", "Googlebot").replace("Googlebot", "UptimeRobot"))
     locale = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
     run = run_command("traffic", tmp_path / "access.log", "--file", tmp_path / "robots.txt", **locale)
-    assert (run.returncode, b"UptimeRobot" in run.stdout) == (0, True)
+    assert run.returncode == 0
+    assert b"UptimeRobot" in run.stdout

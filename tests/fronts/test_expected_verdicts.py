@@ -37,7 +37,9 @@ def passed(answer):
 def test_the_command_prints_only_failures(check):
     status, lines, said = check(TESTS)
     assert (status, [re.match(r"failed +row (\d)", line)[1] for line in lines]) == (1, ["3", "4", "5"])
-    assert ("bingbot" in lines[0], "line 5" in lines[1], "2 of 5 tests pass" in said) == (True, True, True)
+    assert "bingbot" in lines[0]
+    assert "line 5" in lines[1]
+    assert "2 of 5 tests pass" in said
     assert check(PASSING)[:2] == (0, [])
 
 

@@ -89,4 +89,5 @@ def test_the_api_names_the_traffic_report(client):
 @pytest.mark.parametrize("option", ["--urls", "--tests", "--file"])
 def test_the_command_names_the_traffic_command(option):
     ended = run_command("check", option, "-", stdin=LOGS["CloudFront"])
-    assert (ended.returncode, b"robots-tester traffic" in ended.stderr) == (2, True)
+    assert ended.returncode == 2
+    assert b"robots-tester traffic" in ended.stderr

@@ -66,7 +66,9 @@ def test_a_child_that_is_no_sitemap_is_unread(site, case):
     site.routes["/3.xml"], cause = UNREAD[case]
     found = walk(site)
     [unread] = [file for file in found.files if not file.is_read]
-    assert (unread.url, cause in unread.cause, unread.past_limit) == (f"{site.origin}/3.xml", True, False)
+    assert unread.url == f"{site.origin}/3.xml"
+    assert cause in unread.cause
+    assert unread.past_limit is False
     assert (len(found.urls.entries), found.urls.skipped, found.urls.partial) == (9, [], True)
     with pytest.raises(Refusal, match=cause):
         sitemaps.read_sitemap(unread.url, FETCH, no_progress, Budget(30))

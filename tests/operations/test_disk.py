@@ -44,7 +44,8 @@ def assert_answers_without_saving(site):
     for rules in (RULES, noise()):
         answer = pasted_test(site, rules, save=True)
         assert verdict(answer) == "blocked"
-        assert (answer.json()["permalink"], bool(answer.json()["save_error"])) == (None, True)
+        assert answer.json()["permalink"] is None
+        assert answer.json()["save_error"]
         page = site.submit("/", {"url": "/private"}, {"robots_file": rules})
         assert "may not fetch" in text(page, "h1")
         assert not dom(page).css("#permalink")

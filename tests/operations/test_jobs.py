@@ -223,7 +223,8 @@ def test_a_workers_time_counts_against_its_client(tmp_path):
     with Site(tmp_path, **WITH_LIMITS, ROBOTS_PROCESSOR_LIMIT="1") as site:
         hog = newcomer(site)
         refused = next(filter(lambda response: not response.ok, (pasted_test(hog, LARGE_FILE) for _ in range(600))))
-        assert (refused.status_code, "computing time" in refused.text) == (429, True)
+        assert refused.status_code == 429
+        assert "computing time" in refused.text
         assert verdict(pasted_test(newcomer(site), LARGE_FILE)) == "blocked"
 
 

@@ -84,7 +84,8 @@ def test_a_shut_site_stays_shut_until_its_owner_says_otherwise(client, web):
     report = audit(client)
     assert draft_lines(client, send_answers(client, report)).count("Disallow: /") == 2
     opened = draft_lines(client, send_answers(client, report, "Yes. Remove"))
-    assert (opened.count("Disallow: /"), opened[-1], "Allow: /theme/*.css$" in opened) == (1, "Disallow: /", True)
+    assert (opened.count("Disallow: /"), opened[-1]) == (1, "Disallow: /")
+    assert "Allow: /theme/*.css$" in opened
 
 
 def test_the_download_is_held_back_if_the_live_file_has_changed(client, web):
@@ -159,10 +160,12 @@ def test_a_live_draft_leads_back_to_the_audit(client, web, in_same_browser):
     shop = open_shop(web, RULES + "Disallow: /ess\n")
     report = audit(client)
     editor = send_answers(client, report)
-    assert (report.request["PATH_INFO"] in values(editor, "href"), "are in this draft" in editor.text) == (True, True)
+    assert report.request["PATH_INFO"] in values(editor, "href")
+    assert "are in this draft" in editor.text
     shop.routes["/robots.txt"] = answer(editing.draft_of(client, editor))
     saved = editing.press(client, editor, "save")
-    assert (report.request["PATH_INFO"] in saved.text, "Run the audit again" in saved.text) == (False, False)
+    assert report.request["PATH_INFO"] not in saved.text
+    assert "Run the audit again" not in saved.text
     if not in_same_browser:
         del client.cookies["audits"]
     editing.half_a_minute_passes()

@@ -62,7 +62,7 @@ def test_a_list_on_two_sites_offers_each_file(client, host):
     assert value(follow(client, result, "Audit these sites"), "sites").split() == [one, two]
 
 
-def test_an_audit_with_nothing_to_fix(client, host):
+def test_an_audit_with_nothing_to_fix_leads_to_the_editor_a_list_and_the_traffic(client, host):
     site = host({"/robots.txt": answer(DRAFT), "/": page()}).origin
     result = client.post("/audit/", {"sites": site}, follow=True)
     assert value(follow(client, result, "Edit this site’s robots.txt"), "robots_txt") == DRAFT.strip()
@@ -70,7 +70,7 @@ def test_an_audit_with_nothing_to_fix(client, host):
     assert value(follow(client, result, "against your traffic"), "site") == site
 
 
-def test_a_traffic_report(client, host):
+def test_a_traffic_report_leads_to_the_audit(client, host):
     site = host(RULES).origin
     result = client.post(
         "/traffic/", {"logs": SimpleUploadedFile("access.log", shop_log().encode()), "site": site}, follow=True

@@ -144,7 +144,8 @@ def test_a_new_file_is_offered_only_where_there_is_none(client, host, response, 
 
 def test_an_address_pasted_as_the_file_is_refused(client):
     page = client.post("/", {"url": "/a", "robots_txt": "https://example.com/robots.txt\n"})
-    assert (page.status_code, bool(dom(page).css("#robots_txt-error"))) == (400, True)
+    assert page.status_code == 400
+    assert dom(page).css("#robots_txt-error")
 
 
 def test_a_repeated_sitemap_is_offered_once(client):

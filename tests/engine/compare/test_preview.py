@@ -88,7 +88,9 @@ def test_a_literal_reader_that_comes_to_agree_with_google_is_no_danger_and_is_no
     old = "User-agent: Googlebot | Disallow: /a | useragent: SeznamBot | Disallow: /"
     found = preview(old, old.replace("useragent", "User-agent"))
     named = {name for audience in found.audiences for name in audience.crawlers}
-    assert (found.dangers, "SeznamBot" in named, "Googlebot" in named) == ([], True, False)
+    assert found.dangers == []
+    assert "SeznamBot" in named
+    assert "Googlebot" not in named
 
 
 def test_an_added_rule_that_keeps_a_url_from_another_says_so():

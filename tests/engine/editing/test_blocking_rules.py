@@ -26,7 +26,8 @@ def test_narrowing_opens_other_words_in_every_group_and_keeps_the_word_closed():
     data = narrowed("User-agent: *\nDisallow: /es # Spanish\n\nUser-agent: bingbot\nDisallow: /es\n", "/essentials/")
     assert verdicts(data, "/essentials/", "/estate") == {Verdict.ALLOWED}
     assert verdicts(data, "/es", "/es/", "/es/a", "/es?a", "/es.html", "/es-mx/", "/es_old") == {Verdict.BLOCKED}
-    assert (data.count(b"# Spanish"), b"Allow" in data) == (1, False)
+    assert data.count(b"# Spanish") == 1
+    assert b"Allow" not in data
 
 
 def test_known_paths_that_the_rule_may_be_meant_for_stay_closed():

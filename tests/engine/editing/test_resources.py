@@ -74,7 +74,8 @@ def test_only_the_groups_of_these_crawlers_change():
 
 def test_a_file_that_only_a_hash_names_is_left_and_named():
     made = freed("Disallow: /files/", "/files/9f86d081", "/files/a.css")
-    assert (b"9f86" in made.data, caveats(made)) == (False, {"resources-left"})
+    assert b"9f86" not in made.data
+    assert caveats(made) == {"resources-left"}
 
 
 def test_open_resources_need_no_edit():

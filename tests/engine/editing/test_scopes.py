@@ -104,7 +104,8 @@ def test_allowing_opens_only_to_the_purpose_and_a_second_run_changes_nothing(fil
             assert crawler.purpose is purpose
             if way == "closes":
                 # Had it parted its group where Bing or Yandex does, it now gets the * rules like anyone else.
-                assert (crawler.reading, reading.code in ("bing", "yandex")) == (None, True)
+                assert crawler.reading is None
+                assert reading.code in ("bing", "yandex")
                 assert naive_verdicts(file.with_data(made.data), crawler, GOOGLE)[PATHS.index(path)] == "blocked"
         assert not offered(f"allow:{purpose}", file.with_data(made.data))
 

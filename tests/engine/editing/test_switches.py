@@ -69,7 +69,8 @@ def test_one_that_is_left_out_of_allowing_stays_blocked(source):
 
 def test_a_key_carries_the_members_that_are_left_out():
     switch = Switch("block", Purpose.SEO).leaving_out(["Screaming Frog SEO Spider", "GPTBot"])
-    assert (Switch.from_key(switch.key), len(switch.left_out), " " in switch.key) == (switch, 1, False)
+    assert (Switch.from_key(switch.key), len(switch.left_out)) == (switch, 1)
+    assert " " not in switch.key
     assert refusal("block:ads:GPTBot", SITE) == "unknown-edit"
     assert refusal(switch.leaving_out([it.token for it in switch.members]).key, SITE) == "all-left-out"
 

@@ -225,7 +225,8 @@ def test_a_padded_rule_is_explained_and_its_comment_goes_with_it():
     source = "User-agent: * | Allow: /*?*sort="
     made = block_parameter(robots(source), "sort", Budget(60))
     assert "Disallow: /*?sort=** # Keep the stars" in one_line(made.data)
-    assert ("padded-rule" in caveats(made), "#" in made.title) == (True, False)
+    assert "padded-rule" in caveats(made)
+    assert "#" not in made.title
     undone = edited("verdict:parameter:everyone", made.data, wish=wish("*", "/?sort=", Verdict.ALLOWED))
     assert one_line(undone) == source
 

@@ -74,6 +74,7 @@ def test_where_bing_may_differ_the_verdict_is_googles_with_a_doubt(source, url, 
 
 def test_a_join_says_for_whom_it_holds():
     [join] = [it for it in findings_of(DELAYED) if it.code == "joined-groups"]
-    assert (join.severity, "does not hold for Bing and Yandex" in join.message) == ("warning", True)
+    assert join.severity == "warning"
+    assert "does not hold for Bing and Yandex" in join.message
     assert "blocks-whole-site" not in codes_of(DELAYED)
     assert {"blocks-whole-site", "joined-groups"} <= set(codes_of(DELAYED.replace("Crawl-delay: 10 | ", "")))

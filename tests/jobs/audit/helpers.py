@@ -6,6 +6,7 @@ from tests.support.jobs import report_of
 from tests.support.shop import HOME, RULES, VARIANTS, open_shop, page
 
 SHUT = "User-agent: *\nDisallow: /\n"
+FAULTY = RULES + "Disallow: /theme/\nDisallow: /about\n"
 WWW, HTTP, HTTP_WWW = VARIANTS
 
 

@@ -82,7 +82,8 @@ def test_publishing_the_corrected_file_fixes_every_sure_fault_and_closes_nothing
     assert blocked(new, known, KNOWN.values()) <= blocked(old, known, KNOWN.values())
     for path in site.to_open:
         crawlers = [KNOWN["twitterbot"]] if path.startswith("/social/") else MAJOR_SEARCH
-        assert (bool(blocked(old, [path], crawlers)), blocked(new, [path], crawlers)) == (True, set())
+        assert blocked(old, [path], crawlers)
+        assert blocked(new, [path], crawlers) == set()
     assert blocked(old, site.to_keep + PRIVATE) <= blocked(new, site.to_keep + PRIVATE)
     assert blocked(new, known, [KNOWN["gptbot"]]) == blocked(old, known, [KNOWN["gptbot"]])
     assert new.count(b"Sitemap: ") == 1
@@ -150,7 +151,8 @@ def test_the_json_has_the_file_and_its_comparison(web):
 def test_a_site_with_no_file_is_offered_a_first_one_for_its_platform(web):
     home = page('<meta name="generator" content="WordPress 6.8"><title>Shop</title><h1>Kettles</h1>')
     lines = plan_of(web, "", {"/robots.txt": answer(status=404), "/": home}).corrected.data.decode().splitlines()
-    assert ("Disallow: /wp-admin/" in lines, lines[-1]) == (True, f"Sitemap: {SHOP}/sitemap.xml")
+    assert "Disallow: /wp-admin/" in lines
+    assert lines[-1] == f"Sitemap: {SHOP}/sitemap.xml"
 
 
 def test_a_broken_server_is_offered_no_first_file(web):
@@ -167,7 +169,8 @@ def test_cloudflares_lines_are_left_out_of_the_file_to_publish(web):
     added = "# BEGIN Cloudflare Managed content\nUser-agent: GPTBot\nDisallow: /\n# END Cloudflare Managed Content\n"
     served = answer(added + RULES + "Disallow: /ess\n", headers={"Server": "cloudflare", "CF-Ray": "1"})
     data = plan_of(web, "", {"/robots.txt": served}).corrected.data
-    assert (b"Disallow: /ess/" in data, b"GPTBot" in data) == (True, False)
+    assert b"Disallow: /ess/" in data
+    assert b"GPTBot" not in data
 
 
 @pytest.mark.parametrize("name", ["bingbot", "Storebot-Google", "AdsBot-Google"])

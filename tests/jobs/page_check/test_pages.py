@@ -179,7 +179,8 @@ def test_caveats_are_notices(host, robots, crawler, code, tone):
 
 def test_yandex_is_told_that_others_see_the_noindex(host):
     report = check(host({"/a": page("<meta name=robots content=all>" + NOINDEX)}), "YandexBot")
-    assert (report.verdict, "noindex-overruled" in codes(report.notices)) == ("indexable", True)
+    assert report.verdict == "indexable"
+    assert "noindex-overruled" in codes(report.notices)
 
 
 def test_resources_are_judged_by_their_own_hosts_and_never_requested(host):

@@ -221,7 +221,8 @@ def test_a_line_that_is_cut_short_is_counted_and_sampled_with_nothing_private(na
 )
 def test_many_unread_lines_cost_the_green(bad_lines, code, is_green):
     report = weighed(apache(CLEAN * 100) + "PHP Warning: out of memory\n" * bad_lines, draft=None)
-    assert (code in codes(report.notices), report.headline.tone == "good") == (True, is_green)
+    assert code in codes(report.notices)
+    assert (report.headline.tone == "good") == (is_green)
     assert len(report.unread_samples) == min(bad_lines, 5)
 
 

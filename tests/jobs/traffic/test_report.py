@@ -135,7 +135,8 @@ def test_the_files_own_faults_and_differing_readings_are_told():
     assert "bingbot" in told["traffic-reading-differs"]
     assert "Two groups are read as one" in told["file-has-problems"]
     unsure = weighed(hit("/a", "GPTBot") + visit("/"), "User-agent: *\nDisalow: /a\n")
-    assert ("traffic-reading-unknown" in [it.code for it in unsure.notices], unsure.headline.tone) == (True, "unsure")
+    assert "traffic-reading-unknown" in [it.code for it in unsure.notices]
+    assert unsure.headline.tone == "unsure"
     assert not [it for it in weighed(shop_log()).notices if it.code.startswith(("traffic-reading", "file-has"))]
 
 

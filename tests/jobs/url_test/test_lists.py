@@ -50,7 +50,8 @@ def test_other_sites_keep_their_live_files(shop_and_cdn, use):
     shop, _, urls = shop_and_cdn
     report = report_of(JOB, asked(urls, RULES, draft_use=use, site=shop.origin))
     assert [row["verdict"] for row in csv_rows(report)] == ["blocked", "allowed", "blocked"]
-    assert (report.changes, "other-sites-live" in codes(report.notices)) == ({}, True)
+    assert (report.changes) == ({})
+    assert "other-sites-live" in codes(report.notices)
     assert len(shop.paths) == (use is DraftUse.COMPARED)
 
 
@@ -100,7 +101,8 @@ def test_an_unread_sitemap_is_no_all_clear_in_the_report_or_the_csv(host, child)
         "/2.xml": child,
     }
     report = report_of(JOB, asked(sitemap=f"{live.origin}/index.xml"))
-    assert (report.headline.tone, "sitemap-unread" in codes(report.notices)) == ("unsure", True)
+    assert report.headline.tone == "unsure"
+    assert "sitemap-unread" in codes(report.notices)
     last = csv_rows(report)[-1]
     assert (last["verdict"], last["url"]) == ("not-tested", f"{live.origin}/2.xml")
 
@@ -157,7 +159,8 @@ def test_the_csv_has_each_caveat_in_the_rows_that_it_is_about(host, code):
     found = report_of(JOB, asked([origin + "/a", sound + "/a"], crawlers=[crawler, "bingbot"]))
     [caveat] = [notice for notice in found.notices if notice.code == code]
     first, *_, last = csv_rows(found)
-    assert (caveat.text in first["note"], last["note"]) == (True, "")
+    assert caveat.text in first["note"]
+    assert last["note"] == ""
 
 
 def test_a_doubt_about_a_given_file_is_in_the_rows_of_every_site():

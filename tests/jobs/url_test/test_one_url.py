@@ -103,7 +103,8 @@ SERVED = {
 def test_each_way_of_serving_has_its_notice_and_its_step_and_only_an_absent_file_may_be_replaced(host, name):
     response, tone, code, step = SERVED[name]
     found = report(host({"/robots.txt": response}).origin + "/a")
-    assert (found.headline.tone, code in codes(found.notices)) == (tone, True)
+    assert found.headline.tone == tone
+    assert code in codes(found.notices)
     assert [code for code in codes(found.next_steps) if code in FAILURE_STEPS] == ([step] if step else [])
     assert found.files[0].is_editable is (name == "404" or code == "file-not-readable")
 
@@ -135,14 +136,16 @@ def test_the_age_of_a_cached_copy_is_counted_to_the_time_of_the_test(host):
     cached = replace(file.source, retrieval=replace(file.source.retrieval, cached=True))
     later = replace(test, files=[replace(file, source=cached)], tested_at=test.tested_at + timedelta(seconds=250))
     [notice] = JOB.report(later, Budget(60)).freshness
-    assert (notice.code, "4 minutes before" in notice.message) == ("live-copy", True)
+    assert notice.code == "live-copy"
+    assert "4 minutes before" in notice.message
 
 
 def test_a_later_crawler_table_keeps_the_given_verdict_and_says_that_today_differs(monkeypatch):
     test = evidence_of(JOB, asked("/drafts/", "Applebot", FILE))
     monkeypatch.setitem(names.KNOWN, "applebot", replace(names.KNOWN["applebot"], fallbacks=("*",)))
     found = JOB.report(test, Budget(60))
-    assert (found.grid.decisions[0].verdict, "answer-differs-today" in codes(found.notices)) == ("blocked", True)
+    assert found.grid.decisions[0].verdict == "blocked"
+    assert "answer-differs-today" in codes(found.notices)
 
 
 def test_the_verdict_stands_when_the_other_crawlers_take_too_long(monkeypatch):
@@ -189,7 +192,8 @@ def test_an_answer_stored_with_fewer_facts_gains_the_caveats_of_today():
     test = evidence_of(JOB, asked("/a", file=CAVEATS["rule-past-limit"][2]))
     plain = replace(test.grid.decisions[0], uncut_verdict=None, uncut_line=None)
     found = JOB.report(replace(test, grid=replace(test.grid, decisions=[plain])), Budget(60))
-    assert (found.headline.tone, "rule-past-limit" in codes(found.notices)) == ("unsure", True)
+    assert found.headline.tone == "unsure"
+    assert "rule-past-limit" in codes(found.notices)
 
 
 WITHOUT_RULES = {
@@ -215,7 +219,8 @@ def test_only_a_file_that_came_is_said_to_be_read(host, status, verb):
 
 def test_what_is_known_of_crawl_delay_is_said_only_beside_that_field():
     found = report("/a", "bingbot", FILE + "Crawl-delay: 5\n")
-    assert ("20 seconds" in found.meaning, "20 seconds" in found.explanation.crawl_delay) == (False, True)
+    assert "20 seconds" not in found.meaning
+    assert "20 seconds" in found.explanation.crawl_delay
 
 
 @pytest.mark.parametrize(("rule", "tone"), [("/", "unsure"), ("/cart/", "good")])

@@ -47,7 +47,8 @@ def behind_cloudflare(client, host):
 def test_removing_the_lines_of_the_cdn_is_doubted(client, host):
     page = press(client, behind_cloudflare(client, host), "check", robots_txt=RULES)
     for shown in (page, press(client, page, "save")):
-        assert ("cdn-lines-edited" in notices(shown), tone(shown)) == (True, "unsure")
+        assert "cdn-lines-edited" in notices(shown)
+        assert tone(shown) == "unsure"
 
 
 def test_a_pasted_file_keeps_the_lines_between_the_markers(client):

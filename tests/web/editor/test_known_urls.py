@@ -39,21 +39,24 @@ def dangers(page, within=""):
 def test_typing_a_rule_that_closes_a_known_url_is_a_danger(client, source, folder, said):
     page = typed(client, source, RULES + f"Disallow: /{folder}/\n")
     assert f"closes {said}" in text(page, "[data-weighing]")
-    assert ("closes-known-urls" in dangers(page), tone(page)) == (True, "bad")
+    assert "closes-known-urls" in dangers(page)
+    assert tone(page) == "bad"
 
 
 def test_an_offered_edit_is_weighed_and_blocking_ai_training_is_no_danger(client, source):
     closing = client.get("/editor/", {"from": source, "url": "/about", "want": "blocked"})
     training = client.get("/editor/", {"from": source, "take": "block:ai-training"})
     assert "closes-known-urls" in dangers(closing, "#proposal")
-    assert ("closes no page of your sitemap" in text(training, "[data-weighing]"), dangers(training)) == (True, [])
+    assert "closes no page of your sitemap" in text(training, "[data-weighing]")
+    assert dangers(training) == []
 
 
 def test_a_deleted_source_costs_the_green_also_once_saved(client, source):
     page = typed(client, source, CLOSING)
     client.post(f"/r/{source}/delete/")
     for each in (press(client, page, "check", tests="allowed /"), press(client, page, "save", tests="allowed /")):
-        assert ("not-weighed" in notices(each), tone(each)) == (True, "unsure")
+        assert "not-weighed" in notices(each)
+        assert tone(each) == "unsure"
 
 
 def test_a_saved_draft_keeps_its_weighing_and_not_its_source(client, source):
@@ -62,7 +65,8 @@ def test_a_saved_draft_keeps_its_weighing_and_not_its_source(client, source):
     client.post(f"/r/{source}/delete/")
     reopened = client.get("/editor/", {"from": id_of(saved)})
     for page in (saved, check_live(client, saved), reopened):
-        assert ("closes 2 pages" in text(page, "[data-weighing]"), dangers(page)) == (True, ["closes-known-urls"])
+        assert "closes 2 pages" in text(page, "[data-weighing]")
+        assert dangers(page) == ["closes-known-urls"]
     edited = press(client, reopened, "check", robots_txt=fields_of(reopened)["robots_txt"] + "Disallow: /about\n")
     assert "closes 3 pages" in text(edited, "[data-weighing]")
 
@@ -75,7 +79,8 @@ def test_any_browser_goes_on_weighing_a_draft_that_came_from_an_audit(client, so
         edited = press(browser, reopened, "save", robots_txt=CLOSING + "Disallow: /about\n")
         saved = check_live(browser, edited)
         for page in (edited, saved):
-            assert ("closes 3 pages" in text(page, "[data-weighing]"), "not-weighed" in notices(page)) == (True, False)
+            assert "closes 3 pages" in text(page, "[data-weighing]")
+            assert "not-weighed" not in notices(page)
             assert source not in repr(permalinks.evidence_of(permalinks.find(id_of(page))))
 
 
@@ -101,11 +106,13 @@ def test_a_traffic_reports_trap_is_weighed_and_saved_without_visitors_urls(clien
     closing = press(client, offered, "check", robots_txt=RULES + "Disallow: /offers/\n")
     saved = press(client, closing, "save")
     assert "for-one-reader" in text(closing, "[data-danger]")
-    assert ("(1 visit)" in text(saved, "[data-weighing]"), dangers(saved)) == (True, ["closes-known-urls"])
+    assert "(1 visit)" in text(saved, "[data-weighing]")
+    assert dangers(saved) == ["closes-known-urls"]
     assert "for-one-reader" not in repr(permalinks.evidence_of(permalinks.find(id_of(saved)))) + saved.text
     reopened = client.get("/editor/", {"from": id_of(saved)})
     again = press(client, reopened, "save", robots_txt=RULES + "Disallow: /offers/\nDisallow: /tmp/\n")
-    assert ("(1 visit)" in text(again, "[data-weighing]"), "not-weighed" in notices(again)) == (True, False)
+    assert "(1 visit)" in text(again, "[data-weighing]")
+    assert "not-weighed" not in notices(again)
     assert "start-withheld" in " ".join(notices(again))
     reader = Client()
     assert "not-weighed" in notices(typed(reader, id_of(saved), RULES + "Disallow: /tmp/\n"))
@@ -117,7 +124,8 @@ def test_a_repair_that_closes_a_page_to_another_search_engine_is_previewed(clien
     report = client.post("/traffic/", {"logs": log, "robots_txt": file}, follow=True)
     shown = press(client, client.get("/editor/", {"from": id_of(report)}), f"take-safe {key}")
     assert "Disallow: /café/" in fields_of(shown)["robots_txt"]
-    assert ("YandexBot" in text(shown, "#proposal"), dangers(shown, "#proposal")) == (True, ["closes-known-urls"])
+    assert "YandexBot" in text(shown, "#proposal")
+    assert dangers(shown, "#proposal") == ["closes-known-urls"]
 
 
 def test_a_traffic_reports_blocked_pages_open_as_tests_that_can_be_fixed(client):
@@ -142,14 +150,13 @@ def test_one_draft_takes_a_traffic_reports_page_fixes_and_its_trap_rules(client)
     opened = [client.get(link.attributes["href"]) for link in dom(report).css("a.button[href^='/editor/?']")]
     assert len(opened) > 2
     for page in opened:
-        assert (fields_of(page)["tests"].count("allowed"), bool(dom(page).css("#traps button"))) == (3, True)
+        assert fields_of(page)["tests"].count("allowed") == 3
+        assert dom(page).css("#traps button")
     fixed = press(client, press(client, opened[0], f"show {FIX_ALL}"), f"take {FIX_ALL}")
     show = dom(fixed).css_first("#traps button").attributes["value"]
     both = press(client, press(client, fixed, show), show.replace("show", "take", 1))
-    assert ("3 of 3 tests pass" in text(both, "#score"), "Disallow: /shoes?" in fields_of(both)["robots_txt"]) == (
-        True,
-        True,
-    )
+    assert "3 of 3 tests pass" in text(both, "#score")
+    assert "Disallow: /shoes?" in fields_of(both)["robots_txt"]
     assert show not in [button.attributes["value"] for button in dom(both).css("#traps button")]
 
 
@@ -217,7 +224,8 @@ def test_a_meant_loss_is_stated_in_tests_and_stays_green_once_saved(client, sour
 def test_tests_of_real_pages_do_not_ask_to_close_all_the_others(client):
     page = client.post("/editor/", {"robots_txt": RULES, "tests": "allowed /\nblocked /private/"})
     closed = press(client, page, "check", robots_txt=RULES + "Allow: /$\nDisallow: /\n")
-    assert ("loses-most" in dangers(closed), tone(press(client, closed, "mean"))) == (True, "good")
+    assert "loses-most" in dangers(closed)
+    assert tone(press(client, closed, "mean")) == "good"
 
 
 def test_a_risk_is_meant_only_for_the_draft_that_it_was_shown_for(client, source):

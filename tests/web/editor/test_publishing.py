@@ -121,8 +121,11 @@ def test_the_live_check_accepts_what_shopify_makes_of_the_template(client, host,
     template = dom(saved).css_first("#template").text()
     assert client.get(dom(saved).css_first(".verdict .actions a").attributes["href"]).text == template
     drops, adds = template.partition("endcomment")[0].split("it drops:")[1].split("it adds:")
-    assert (drops.count("Disallow"), "/policies/  (for User-agent: *)" in drops) == (1, True)
-    assert (adds.count("Disallow"), "/drafts/" in adds, "GPTBot" in adds) == (2, True, True)
+    assert drops.count("Disallow") == 1
+    assert "/policies/  (for User-agent: *)" in drops
+    assert adds.count("Disallow") == 2
+    assert "/drafts/" in adds
+    assert "GPTBot" in adds
     groups = SHOPIFY_GROUPS | {"*": SHOPIFY_GROUPS["*"] + new_defaults}
     publish(live, render_on_shopify(template, live.origin, groups) if is_pasted else shopify_file(live.origin, groups))
     checked = check_live(client, saved)

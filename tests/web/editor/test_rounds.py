@@ -88,7 +88,8 @@ def test_the_list_of_repairs_keeps_its_ticks_when_typing_moves_their_lines(clien
 @pytest.mark.parametrize("pattern", ["/shop/*?sort=", "/*.pdf$", "/cart$", "https://example.com/a/*"])
 def test_what_looks_like_a_rule_gets_no_edit_and_asks_for_a_real_url(client, pattern):
     page = start(client, RULES + "Disallow: /*?sort=$\n", tests=f"blocked {pattern}")
-    assert (text(page, "h1"), "fix 1" in actions(page)) == ("0 of 1 tests pass", False)
+    assert text(page, "h1") == "0 of 1 tests pass"
+    assert "fix 1" not in actions(page)
     assert "real URL" in text(page, "[data-test=fails]")
     assert "real URL" in text(press(client, page, "ask", url=pattern, want="blocked"), "#problems")
 
@@ -136,7 +137,8 @@ def test_safe_repairs_take_one_click_and_the_others_a_tick(client):
 
 def test_an_edit_that_changes_verdicts_is_never_taken_in_one_click(client):
     page = client.post("/editor/", fields_of(start(client)) | {"action": "take-safe block:search"})
-    assert (draft_of(client, page), "take block:search" in actions(page)) == (RULES.encode(), True)
+    assert draft_of(client, page) == RULES.encode()
+    assert "take block:search" in actions(page)
 
 
 def test_lines_that_were_not_edited_keep_their_bytes(client):
@@ -168,7 +170,8 @@ def test_a_test_on_another_site_does_not_pass(client):
 def test_a_refused_round_loses_nothing(client, action, fault):
     typed = {"robots_txt": "\r\n<b>mine</b>", "tests": "blocked /x"} | fault
     page = press(client, start(client), action, **typed)
-    assert (page.status_code in (400, 413), text(page, "h1")) == (True, "Not checked")
+    assert page.status_code in (400, 413)
+    assert text(page, "h1") == "Not checked"
     assert fields_of(page).items() >= typed.items()
 
 
@@ -209,7 +212,8 @@ def test_typed_markup_stays_text(client):
 def test_failing_tests_of_a_bulk_result_open_in_the_editor(client, host):
     result = client.post("/bulk/", {"urls": "allowed /printers\nblocked /admin/", "site": host(RULES).origin})
     page = client.get("/editor/", {"from": result.url.split("/")[2]})
-    assert (text(page, "h1"), "fix 1" in actions(page)) == ("1 of 2 tests pass", True)
+    assert text(page, "h1") == "1 of 2 tests pass"
+    assert "fix 1" in actions(page)
 
 
 def test_a_file_too_large_for_the_request_goes_through_a_worker_with_its_edit(client):

@@ -46,7 +46,8 @@ def test_anyone_can_download_a_saved_draft_and_go_on_editing(client):
     saved = press(client, page, "save", robots_txt=EDITED, crawlers="search", shares_start="yes")
     link = saved.redirect_chain[-1][0]
     client.cookies.clear()
-    assert (text(saved, "h1"), "Disallow: /cart/" in text(saved, "#changes")) == ("1 of 1 tests pass", True)
+    assert text(saved, "h1") == "1 of 1 tests pass"
+    assert "Disallow: /cart/" in text(saved, "#changes")
     assert client.get(link + "robots.txt").getvalue() == EDITED.encode()
     page = client.get("/editor/", {"from": link.split("/")[2]})
     assert (text(page, "h1"), fields_of(page)["crawlers"]) == ("1 of 1 tests pass", "search")

@@ -73,7 +73,8 @@ def test_if_the_site_is_down_the_stored_copy_opens_with_a_doubt(client, host):
     result = client.post("/", {"url": live.origin})
     publish(live, "", status=503)
     page = open_result(client, result, tests="allowed /")
-    assert ("live-file-unread" in notices(page), tone(page)) == (True, "unsure")
+    assert "live-file-unread" in notices(page)
+    assert tone(page) == "unsure"
     held = press(client, page, "download")
     assert press(client, held, "download anyway").content == RULES.encode()
 
@@ -106,10 +107,8 @@ def test_reading_again_keeps_what_was_typed(client, host):
     page = client.post("/editor/", {"site": live.origin})
     publish(live, THEIRS)
     page = press(client, page, "read-again", robots_txt=MINE)
-    assert (fields_of(page)["robots_txt"].splitlines(), "live-file-changed" in notices(page)) == (
-        MINE.splitlines(),
-        True,
-    )
+    assert fields_of(page)["robots_txt"].splitlines() == MINE.splitlines()
+    assert "live-file-changed" in notices(page)
     assert "read-again-wait" in notices(press(client, page, "read-again"))
 
 
@@ -118,11 +117,8 @@ def test_a_saved_link_says_that_the_live_file_changed_and_what_publishing_undoes
     page = edit_live(client, live)
     publish(live, THEIRS)
     saved = press(client, page, "save", tests="blocked /cart/")
-    assert ("live-file-changed" in notices(saved), tone(saved), dom(saved).css("[data-step=publish]")) == (
-        True,
-        "unsure",
-        [],
-    )
+    assert "live-file-changed" in notices(saved)
+    assert (tone(saved), dom(saved).css("[data-step=publish]")) == ("unsure", [])
     assert ("removed", "Disallow: /theirs/") in changed_lines(saved)
     publish(live, MINE)
     assert tone(check_live(client, saved)) == "good"
@@ -134,7 +130,8 @@ def test_a_change_after_saving_shows_in_the_check_and_in_the_editor(client, host
     publish(live, THEIRS)
     assert "has changed since" in text(check_live(client, saved), "h1")
     page = client.get("/editor/", {"from": id_of(saved)})
-    assert ("live-file-changed" in notices(page), "/cart/" in fields_of(page)["robots_txt"]) == (True, True)
+    assert "live-file-changed" in notices(page)
+    assert "/cart/" in fields_of(page)["robots_txt"]
 
 
 def test_a_check_soon_after_another_waits_for_a_new_copy(client, host):
@@ -168,7 +165,8 @@ def test_editing_the_new_file_of_a_comparison_keeps_the_old_one_its_warnings_and
     assert draft_of(client, page).decode() == new
     for shown in (page, press(client, page, "check"), press(client, page, "save")):
         assert changed_lines(shown) == [("added", "Disallow: /p")]
-        assert ("/products/red-hat" in text(shown, "#changes"), bool(dom(shown).css("[data-danger]"))) == (True, True)
+        assert "/products/red-hat" in text(shown, "#changes")
+        assert dom(shown).css("[data-danger]")
 
 
 def test_a_link_describes_publishing_where_the_new_file_of_a_comparison_is_the_live_one(client, host):
@@ -294,14 +292,17 @@ def test_undoing_the_taking_of_todays_file_gives_the_warning(client, host):
 
 def test_a_merge_that_was_not_shown_is_not_made(client, host):
     page = press(client, held_download(client, host, THEIRS), "merge", robots_txt=MINE + "Disallow: /more/\n")
-    assert ("Nothing was merged" in text(page, "#merge"), "/theirs/" in fields_of(page)["robots_txt"]) == (True, False)
+    assert "Nothing was merged" in text(page, "#merge")
+    assert "/theirs/" not in fields_of(page)["robots_txt"]
 
 
 def test_edits_that_cannot_be_merged_get_the_reason(client, host):
     held = held_download(client, host, RULES + "User-agent: Googlebot\nDisallow: /admin/\n")
-    assert ("/cart/ blocked for Googlebot" in text(held, "#no-merge"), dom(held).css("#merge")) == (True, [])
+    assert "/cart/ blocked for Googlebot" in text(held, "#no-merge")
+    assert dom(held).css("#merge") == []
 
 
 def test_the_score_says_what_holds_it_back(client, host):
     held = held_download(client, host, THEIRS)
-    assert (text(held, "h1"), text(held, ".score [href='#live-news']")) == ("1 of 1 tests pass", "The live file has changed")
+    assert text(held, "h1") == "1 of 1 tests pass"
+    assert text(held, ".score [href='#live-news']") == "The live file has changed"

@@ -1,9 +1,9 @@
 """Weighs an edit against a site's known URLs: what search engines gain and lose, and how much crawling it saves."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from heapq import nlargest
-from itertools import compress
+from itertools import chain, compress
 from typing import Self
 
 from msgspec import Struct
@@ -171,16 +171,15 @@ class _Flips:
     def __init__(self, paths: Sequence[str], budget: Budget) -> None:
         self._paths, self._budget = paths, budget
         self._by_rules: dict[object, _Flipped] = defaultdict(_Flipped)
+        self._holders: dict[str, list[int]] = {}
+        """The places of the paths that hold a text."""
 
     def among(self, change: RuleChange, changed: list[Rule], lists: Sequence[Sequence[int]]) -> _Flipped:
         """Judge the paths at these places. Those of earlier calls may be in the answer too."""
         flipped = self._by_rules[tuple((rules.default, *rules.rules) for rules in (change.before, change.after))]
-        paths, asked = self._paths, set().union(*lists)
-        unjudged = asked - flipped.judged
-        flipped.judged |= unjudged
-        near = self._near(changed, unjudged)
+        paths, near = self._paths, self._near(changed, lists, flipped.judged)
         self._judge(change, near, [paths[at] for at in near], flipped)
-        places = list(asked) if change.reading.special_paths else []
+        places = list(set().union(*lists)) if change.reading.special_paths else []
         if not (spellings := change.reading.rewritten_paths([paths[at] for at in places])):
             return flipped
         respelt = {places[at]: spelt for at, spelt in spellings.items()}
@@ -188,15 +187,21 @@ class _Flips:
         self._judge(change, respelt, list(respelt.values()), own)
         return own
 
-    def _near(self, changed: list[Rule], places: Collection[int]) -> list[int]:
-        """Return the places of the paths that a changed rule may match, since no other's verdict can change."""
-        paths = self._paths
+    def _near(self, changed: list[Rule], lists: Sequence[Sequence[int]], judged: set[int]) -> list[int]:
+        """Return the unjudged places whose paths a changed rule may match, since no other's verdict can change."""
         needles = {"" if rule.query_pieces or not rule.line else max(rule.pieces, key=len) for rule in changed}
+        if "" not in needles and len(needles | self._holders.keys()) <= _MAX_NEEDLES:
+            for needle in needles - self._holders.keys():
+                self._holders[needle] = [at for at, path in enumerate(self._paths) if needle in path]
+            holders = set().union(*map(self._holders.__getitem__, needles)) - judged
+            places = sorted(holders.intersection(chain.from_iterable(lists))) if holders else []
+            judged.update(places)
+            return places
+        places = sorted(set().union(*lists) - judged)
+        judged.update(places)
         if "" in needles:
-            return list(places)
-        if len(needles) <= _MAX_NEEDLES:
-            return list({at for needle in needles for at in places if needle in paths[at]})
-        winners = RuleSet(changed).decide_all([paths[at] for at in places], self._budget)
+            return places
+        winners = RuleSet(changed).decide_all([self._paths[at] for at in places], self._budget)
         return [at for at, rule in zip(places, winners, strict=True) if rule.line]
 
     def _judge(self, change: RuleChange, places: Iterable[int], paths: Sequence[str], flipped: _Flipped) -> None:

@@ -59,15 +59,16 @@ def test_it_agrees_with_judging_every_url_for_every_crawler():
         return random.choice(["Allow: ", "Disallow: ", "Disallow: "]) + text("**$é")
 
     paths = sorted({text() for _ in range(300)})
-    known = KnownUrls(crawling=Crawling.of((name, dict.fromkeys(paths, 1), {}) for name in names))
+    fetched = {name: random.sample(paths, len(paths) // 2) for name in names}
+    known = KnownUrls(crawling=Crawling.of((name, dict.fromkeys(own, 1), {}) for name, own in fetched.items()))
     for _ in range(150):
         lines = ["User-agent: *", *(line() for _ in range(6))]
         edited = lines.copy()
-        edited[random.randrange(7)] = line()
+        edited[random.randrange(7)] = "\n".join(line() for _ in range(random.choice([1, 1, 30])))
         old, new = (RobotsFile("\n".join(it).encode()) for it in (lines, edited))
         closed = 0
-        for crawler in map(crawler_named, names):
-            before, after = (Judge(it, crawler).decide_all(paths, Budget(20)) for it in (old, new))
+        for name, own in fetched.items():
+            before, after = (Judge(it, crawler_named(name)).decide_all(own, Budget(20)) for it in (old, new))
             closed += sum(was.verdict != now.verdict == "blocked" for was, now in zip(before, after, strict=True))
         weighing = weigh_edit(old, new, known, Budget(20))
         assert weighing.requests_saved + weighing.requests_unsure == closed, (lines, edited)

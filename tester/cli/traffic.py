@@ -15,7 +15,7 @@ from tester.engine.budget import Budget
 from tester.engine.errors import Question, Refusal
 from tester.engine.findings import Finding
 from tester.engine.notices import UNREAD
-from tester.engine.phrases import counted, listed, shortened, visible
+from tester.engine.phrases import counted, listed, readable, shortened, visible
 from tester.jobs.report import Link
 from tester.jobs.sources import optional_origin
 from tester.jobs.traffic.csv_output import csv_chunks
@@ -24,7 +24,6 @@ from tester.jobs.traffic.markdown_output import markdown_chunks
 from tester.jobs.traffic.report import UNTOUCHED_CAUTION, TrafficReport, build_report
 from tester.jobs.traffic.request import TrafficRequest, live_date
 from tester.jobs.traffic.run import weigh
-from tester.engine.phrases import readable
 from tester.jobs.traffic.tables import Table, crawler_table, rule_table
 
 _MAX_ROWS = 20

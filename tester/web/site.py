@@ -16,6 +16,7 @@ from tester.web.guides import GUIDES, UNCONFIRMED_TRAINING, USER_FETCHERS_BY_CLA
 FORM_PATHS = ("/", "/audit/", "/editor/", "/compare/", "/bulk/", "/indexability/", "/traffic/")
 PUBLIC_PATHS = (*FORM_PATHS, "/guides/", "/crawlers/", "/faq/", *(f"/guides/{slug}/" for slug in GUIDES))
 
+_PLATFORMS = (*PLATFORMS.values(), CLOUDFLARE)
 _TOPIC_ANCHORS = {slugify(topic): topic for topic in TOPICS}
 
 
@@ -40,7 +41,8 @@ def guide(request: HttpRequest, slug: str) -> HttpResponse:
         "guides": GUIDES,
         "topic_anchors": _TOPIC_ANCHORS,
         "site": site_address(request),
-        "platforms": [*PLATFORMS.values(), CLOUDFLARE],
+        "platforms": _PLATFORMS,
+        "platform_names": {platform.key: platform.name for platform in _PLATFORMS},
         "unconfirmed_training": UNCONFIRMED_TRAINING,
         "user_fetchers_by_claim": USER_FETCHERS_BY_CLAIM,
     }

@@ -14,7 +14,7 @@ TOPICS = (CONSEQUENCES, GROUPS, PATHS, SKIPPED, LENIENT, BYTES, RECORDS, PREFERE
 
 _FORGIVEN = (
     "Google forgives this slip, and Common Crawl mostly does. Yandex skips the line, and so does any crawler that "
-        "follows the standard strictly. What the others do is not known."
+    "follows the standard strictly. What the others do is not known."
 )
 
 KINDS = (

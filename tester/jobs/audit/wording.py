@@ -51,7 +51,9 @@ _CLAUSES: dict[str, Callable[[Sequence[Finding]], str]] = {
     "canonical-ignored": lambda _: "a canonical of the home page is ignored",
     "unavailable-after": lambda _: "the home page has an end date that cannot be read",
     "sitemap-url-blocked": lambda found: _blocked(found, "a page in the sitemap", "pages in the sitemap"),
-    "resource-blocked": lambda found: _blocked(found, "a file that the home page needs", "files that the home page needs"),
+    "resource-blocked": lambda found: _blocked(
+        found, "a file that the home page needs", "files that the home page needs"
+    ),
     "share-image-blocked": lambda found: _blocked(found, "the share image", "share images"),
     "link-blocked": lambda _: "a rule catches a linked page by accident",
     "crawler-shut-out": lambda found: found[0].title,

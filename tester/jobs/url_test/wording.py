@@ -131,7 +131,9 @@ def verdict_steps(crawler: Crawler, target: Target, decision: Decision) -> Itera
         yield Step("audit-site", "This answer is only about the home page. An audit checks the whole site.")
     if crawler.purpose is Purpose.SEARCH and target.origin:
         if decision.verdict is Verdict.BLOCKED:
-            yield Step("find-hidden-noindex", "Is it still listed in search? The block may hide its request not to be.")
+            yield Step(
+                "find-hidden-noindex", "Is it still in search? A blocked page cannot tell search engines to drop it."
+            )
         else:
             yield Step(
                 "check-page", "Is it missing from search? The page may ask not to be listed, or point to another."

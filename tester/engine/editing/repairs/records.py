@@ -57,7 +57,9 @@ def make_readable(case: Case, record: Record) -> Patch | None:
         value = buried[2].rstrip(b"\"',;") if line.startswith((b'"', b"'")) else buried[2]
         # An empty User-agent line or rule would only regroup the others.
         return (
-            case.rewrite(record.line, "Write the line so that crawlers read it", field.encode() + b": " + value) if value else None
+            case.rewrite(record.line, "Write the line so that crawlers read it", field.encode() + b": " + value)
+            if value
+            else None
         )
     above = case.record_before(record.line)
     if line.startswith(b"/") and above and above.field in RULE_FIELDS:

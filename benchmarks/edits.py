@@ -1,4 +1,4 @@
-"""Tidying and repairing a large file, with the comparison that confirms it, against the file's report."""
+"""Tidying and repairing a large file, with the proof of its scope, against the file's report."""
 
 from functools import partial
 from time import process_time

@@ -59,7 +59,7 @@ def _by_file(inputs: Inputs) -> Iterator[Case]:
     }
     shapes: list[tuple[str, int, Callable[[int], str], Iterable[str]]] = [
         ("rules", 1_000, lambda size: star_file(inputs.rules(size)), features),
-        # A repaired rule that starts with /* meets every other rule, so its changes grow faster than the file.
+        # A repaired rule that starts with /* involves every other rule, and only the larger file is likely to have one.
         ("rules, none starting `/*`", 1_000, lambda size: star_file(inputs.rules(size, 0)), _REPAIRS),
         ("groups", 300, inputs.grouped_file, features),
     ]

@@ -119,9 +119,10 @@ def find_changes(
     found = Changes(complete, own.in_line_order(), strict.in_line_order(), find_line_changes(old, new, chains))
     if found.changes or found.strict_changes:
         places = {name: at for at, name in enumerate(crawlers or crawlers_concerned(old, new, include_cut_names=False))}
+        # Cut names are searched, but named only where no real name fares the same. Most entries have the same names.
+        in_order = cache(lambda *names: sorted(places.keys() & names, key=places.__getitem__) or list(names))
         for entry in found.changes + found.strict_changes:
-            # Cut names are searched, but named only where no real name fares the same.
-            entry.crawlers = sorted(places.keys() & entry.crawlers, key=places.__getitem__) or entry.crawlers
+            entry.crawlers = in_order(*entry.crawlers).copy()
     return found
 
 

@@ -283,6 +283,13 @@ def test_only_the_line_that_would_close_the_home_page_is_left():
     assert one_line(edited("repair:all", source)) == STAR + "Disallow: /a | Disllow: / | Disallow: /b"
 
 
+def test_escaping_a_rule_does_not_repeat_one_that_its_group_has():
+    twins = "Disallow: /%C3%B6 | Disallow: /ö | Allow: /ä | Disallow: /%C3%A4/a"
+    made = proposal("repair:safe", f"{STAR}{twins} | User-agent: other | Disallow: /ö")
+    rules = "Disallow: /%C3%B6 | Allow: /%C3%A4 | Disallow: /%C3%A4/a | User-agent: other | Disallow: /%C3%B6"
+    assert one_line(made.data) == STAR + rules
+
+
 def test_ticked_repairs_are_made_together_and_show_their_urls():
     source = STAR + "Disallow: a | Disallow: https://other.test/b | Disllow: /c"
     assert {offer.key: offer.safe for offer in offers(source)} == {

@@ -12,7 +12,7 @@ from tester.engine.editing.repairs.patch import Case, Patch
 from tester.engine.editing.scope import PARTING_READINGS, WHOLE_SITE, Direction, Scope
 from tester.engine.matching.groups import Group
 from tester.engine.matching.patterns import Verdict
-from tester.engine.matching.witnesses import EVERY_PATH, general_form, requestable_forms
+from tester.engine.matching.witnesses import blocks_in_general, general_form, requestable_forms
 from tester.engine.syntax.agents import agent_names
 from tester.engine.syntax.edits import Edit
 from tester.engine.syntax.parser import RULE_FIELDS, Field, Record, as_text
@@ -43,11 +43,11 @@ def _part(case: Case, group: Group, agents: list[Record], last_line: int) -> Pat
     opens = Scope(Direction.OPENS, WHOLE_SITE, case.reach.crawlers_named(names))
     runs_into_star = max(group.lines_by_name.get(ANY, [0])) > last_line
     # A delay shows that a crawler was not meant to be shut out. It may well have been meant to share lesser rules.
-    is_shut_out = view.merged((group,)).decide(EVERY_PATH).verdict is Verdict.BLOCKED
+    is_shut_out = blocks_in_general(view.merged((group,)))
     ending = Patch("End the first group", agents[-1].line, (closing,), (opens,), not (is_shut_out or runs_into_star))
     # A * line that is itself parted from the rules leaves none to pass on.
     star_groups = [it for it in view.by_name.get(ANY, ()) if it is not group or runs_into_star]
-    is_shut = view.rules_for(ANY_OTHER).decide(EVERY_PATH).verdict is Verdict.BLOCKED
+    is_shut = blocks_in_general(view.rules_for(ANY_OTHER))
     # A crawler whose own reading ends the group here never had the joined rules, so it has none to make up for.
     between = [record for record in group.other_records if agents[-1].line < record.line <= last_line]
     joined = [agent for agent in agents if not reading_of_name(agent.value).ends_names(between)]

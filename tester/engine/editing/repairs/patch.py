@@ -15,9 +15,10 @@ from tester.engine.crawlers.crawler import ANY_OTHER
 from tester.engine.crawlers.names import KNOWN
 from tester.engine.editing.layout import Layout
 from tester.engine.editing.lines import commented_out, with_values
-from tester.engine.editing.reach import Reach, patterns_of, rule_scopes
+from tester.engine.editing.reach import Reach, group_at, patterns_of, rule_scopes
 from tester.engine.editing.scope import STRICTER_READINGS, WHOLE_SITE, Direction, Scope
 from tester.engine.findings import Finding
+from tester.engine.matching.groups import Group
 from tester.engine.matching.robots import RobotsFile
 from tester.engine.matching.witnesses import StarRuleGaps
 from tester.engine.syntax.agents import agent_names
@@ -70,6 +71,16 @@ class Case(Struct, frozen=True, dict=True):
     @cached_property
     def star_rule_gaps(self) -> StarRuleGaps:
         return StarRuleGaps(self.robots.google.rules_for(ANY_OTHER), self.budget)
+
+    @cached_property
+    def _exact_rules(self) -> set[tuple[Group, Field, bytes]]:
+        rules = ((group, record) for group in self.robots.google.groups for record in group.rule_records)
+        own = ((group, it) for group, it in rules if not (it.lenient or it.line in self.layout.injected))
+        return {(group, record.field, record.value) for group, record in own}
+
+    def has_rule_beside(self, record: Record, value: bytes) -> bool:
+        """Tell whether the record's group has a rule of its kind with this value, which every reader takes in."""
+        return (group_at(self.robots.google, record.line), record.field, value) in self._exact_rules
 
     def record_before(self, line: int) -> Record | None:
         records = self.robots.parsed.records

@@ -8,8 +8,7 @@ from tester.engine.editing.lines import commented_out
 from tester.engine.editing.repairs.patch import Case, Patch
 from tester.engine.editing.repairs.records import BARE_HOST
 from tester.engine.findings import NOTE
-from tester.engine.matching.patterns import split_pattern
-from tester.engine.matching.witnesses import ANYTHING, requestable_forms
+from tester.engine.matching.witnesses import form_of, requestable_forms
 from tester.engine.syntax.escapes import NEEDLESS_ESCAPE, encode_pattern, unescape
 from tester.engine.syntax.parser import Field, Record, as_text
 from tester.engine.urls import BadUrl, absolute, is_same_site, normalise, typed_path
@@ -85,7 +84,7 @@ def _as_sent(path: str) -> str | None:
 
 
 def _can_match(path: str) -> bool:
-    return bool(path) and any(requestable_forms(ANYTHING.join(split_pattern(encode_pattern(path.encode())))))
+    return bool(path) and any(requestable_forms(form_of(encode_pattern(path.encode()))))
 
 
 def _is_sweeping(pattern: bytes) -> bool:
@@ -138,12 +137,16 @@ def end_at_dollar(case: Case, record: Record) -> Patch | None:
 
 def escape_fully(case: Case, record: Record) -> Patch:
     title = "Write the % codes in capitals" if record.value.isascii() else "Write the characters as % codes"
-    return case.set_values(record, title, encode_pattern(record.value).encode())
+    escaped = encode_pattern(record.value).encode()
+    if case.has_rule_beside(record, escaped):
+        title = "Remove the rules that are already there with % codes"
+        return Patch(title, record.line, (case.layout.remove(record.line),), ())
+    return case.set_values(record, title, escaped)
 
 
 def add_plain_spelling(case: Case, record: Record) -> Patch | None:
     plain = unescape(NEEDLESS_ESCAPE, encode_pattern(record.value))
-    form = ANYTHING.join(split_pattern(plain))
+    form = form_of(plain)
     # Without its escapes the rule is shorter, and may lose to one that it used to beat.
     if any(rules.decide(form).length >= len(plain) for rules in case.reach.rule_sets_at(record.line)):
         return None

@@ -77,7 +77,7 @@ class Weighing(Struct, frozen=True, kw_only=True):
 
     @property
     def phrase(self) -> str:
-        """What the edit does, to follow a subject: "opens 40 pages of your sitemap, and closes none"."""
+        """What the edit does, to follow a subject: "opens 40 pages of your sitemap, and closes none of …"."""
         return self._phrase("")
 
     @property
@@ -91,7 +91,8 @@ class Weighing(Struct, frozen=True, kw_only=True):
         return replace(self, losses=losses)
 
     def _phrase(self, to_whom: str) -> str:
-        return "; ".join([*self._savings(), *self._effects(to_whom)]) or "touches no known URL"
+        clauses = [*self._savings(), *self._effects(to_whom)] or ["touches no known URL"]
+        return ", and ".join(filter(None, [", ".join(clauses[:-1]), clauses[-1]]))
 
     def _savings(self) -> Iterator[str]:
         if self.requests_saved:
@@ -100,24 +101,19 @@ class Weighing(Struct, frozen=True, kw_only=True):
         elif self.requests:
             yield "saves no crawler request" + (" for sure" if self.requests_unsure else "")
         if self.requests_unsure:
-            yield f"disallows {counted(self.requests_unsure, 'request')} by bots that may not obey"
+            yield f"blocks {counted(self.requests_unsure, 'request')} by bots that may not obey"
 
     def _effects(self, to_whom: str) -> Iterator[str]:
-        untouched = []
-        for kind, opened in self.opened.items():
-            closes = [
-                f"closes {loss.phrase}" + ("" if loss.is_major else f" to {name_crawlers(loss.crawlers, 2)} only")
-                for loss in self.losses
-                if loss.kind is kind
-            ]
-            if opened:
-                yield f"opens {counted(opened, *kind.nouns)}, and {' and '.join(closes) or 'closes none'}"
-            elif closes:
-                yield " and ".join(closes)
-            elif kind is Kind.VISITED or not self.losses:
-                untouched.append(f"no {kind.nouns[0]}")
-        if untouched:
-            yield f"closes {listed(untouched)}{to_whom}"
+        if opened := [counted(count, *kind.nouns) for kind, count in self.opened.items() if count]:
+            yield f"opens {listed(opened)}"
+        for loss in self.losses:
+            yield f"closes {loss.phrase}" + ("" if loss.is_major else f" to {name_crawlers(loss.crawlers, 2)} only")
+        spared = [kind for kind in self.opened if not any(loss.kind is kind for loss in self.losses)]
+        if Kind.VISITED in spared:
+            named = [Kind.VISITED] if self.losses else spared
+            yield f"closes {listed([f'no {kind.nouns[0]}' for kind in named])}{to_whom}"
+        elif spared and not self.losses:
+            yield f"closes none of your site’s known URLs{to_whom}"
 
 
 def weigh_edit(old: RobotsFile, new: RobotsFile, known: KnownUrls, budget: Budget) -> Weighing:

@@ -15,7 +15,16 @@ def weigh(old, new, known=SHOP):
 
 
 def test_it_says_what_opens():
-    assert weigh("User-agent: *\nDisallow: /a", "").phrase == "opens 2 pages of your sitemap, and closes none"
+    assert weigh("User-agent: *\nDisallow: /a", "").sentence == (
+        "This opens 2 pages of your sitemap, and closes none of your site’s known URLs to search engines."
+    )
+
+
+def test_it_says_what_opens_beside_what_closes():
+    known = KnownUrls(sitemap=SHOP.sitemap, visits={"/": 3})
+    assert weigh("User-agent: *\nDisallow: /a", "User-agent: *\nDisallow: /b", known).phrase == (
+        "opens 2 pages of your sitemap, closes 1 page of your sitemap, and closes no page that had a search visit"
+    )
 
 
 def test_only_search_engines_can_lose_a_page():
@@ -30,7 +39,7 @@ def test_savings_count_only_crawlers_that_obey():
     crawling = Crawling.of((name, {"/f": 41, "/": 9}, {"/f": 3_200_000_000}) for name in ("Googlebot", "SomeBot"))
     weighing = weigh("", "User-agent: *\nDisallow: /f", KnownUrls(visits={"/": 3}, crawling=crawling))
     assert weighing.phrase == (
-        "saves 41% of crawler requests and 3.2 GB; disallows 41 requests by bots that may not obey; "
+        "saves 41% of crawler requests and 3.2 GB, blocks 41 requests by bots that may not obey, and "
         "closes no page that had a search visit"
     )
 

@@ -47,7 +47,7 @@ def test_an_offered_edit_is_weighed_and_blocking_ai_training_is_no_danger(client
     closing = client.get("/editor/", {"from": source, "url": "/about", "want": "blocked"})
     training = client.get("/editor/", {"from": source, "take": "block:ai-training"})
     assert "closes-known-urls" in dangers(closing, "#proposal")
-    assert "closes no page of your sitemap" in text(training, "[data-weighing]")
+    assert "closes none of your site’s known URLs" in text(training, "[data-weighing]")
     assert dangers(training) == []
 
 
@@ -102,7 +102,7 @@ def test_a_traffic_reports_trap_is_weighed_and_saved_without_visitors_urls(clien
     log = SimpleUploadedFile("access.log", "".join(lines).encode())
     report = client.post("/traffic/", {"logs": log, "robots_txt": RULES}, follow=True)
     offered = client.get(dom(report).css_first("a[href*='take=disallow']").attributes["href"])
-    assert "saves 50% of crawler requests and 30 kB; closes no page" in text(offered, "#proposal [data-weighing]")
+    assert "saves 50% of crawler requests and 30 kB, and closes no page" in text(offered, "#proposal [data-weighing]")
     closing = press(client, offered, "check", robots_txt=RULES + "Disallow: /offers/\n")
     saved = press(client, closing, "save")
     assert "for-one-reader" in text(closing, "[data-danger]")

@@ -68,7 +68,7 @@ def make_readable(case: Case, record: Record) -> Patch | None:
 
 
 def comment_out_noindex(case: Case, record: Record) -> Patch:
-    return case.comment_out(record, "Comment it out; the pages need a noindex tag instead")
+    return case.comment_out(record, "Turn the line off; the pages need a noindex tag instead")
 
 
 def correct_delay(case: Case, record: Record) -> Patch | None:

@@ -122,3 +122,10 @@ def test_a_note_that_turns_into_an_error_is_added(client):
     old, new = (f"User-agent: *\n{field}: /a\nDisallow: /a" for field in ("Disallow", "Allow"))
     added = as_json(api(client, "compare", old=old, new=new))["findings_added"]
     assert [(finding["code"], finding["severity"]) for finding in added] == [("rule-never-decides", "error")]
+
+
+def test_a_long_diff_shows_its_start_and_folds_the_rest(client):
+    rules = [f"Disallow: /folder-{number}/" for number in range(80)]
+    _, page = follow(client, "/compare/", old="User-agent: *\n", new="\n".join(["User-agent: *", *rules]))
+    assert list(effects(page)) == ["User-agent: *", *rules]
+    assert len(dom(page).css("details:not([open]) .edit")) == 51

@@ -39,6 +39,8 @@ def test_a_saved_draft_says_whether_the_live_file_behaves_like_it(client, host, 
     checked = client.post("/editor/", {"from": result_id, "action": "check-live", "site": live.origin}, follow=True)
     found = as_json(client.get(checked.redirect_chain[-1][0].removesuffix("/") + ".json"))
     assert (found["live"]["behaves_like_draft"], found["headline"]["tone"]) == (is_alike, tone)
+    assert text(saved, ".verdict .primary") == "Download robots.txt"
+    assert text(checked, ".verdict .primary") == ("" if is_alike else "Check the live file again")
 
 
 def test_anyone_can_download_a_saved_draft_and_go_on_editing(client):

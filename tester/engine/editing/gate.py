@@ -92,7 +92,7 @@ def find_breach(old: RobotsFile, new: RobotsFile, scopes: Sequence[Scope], budge
     """Return a change outside the scopes, or None if it is proved that there is none. Raise Unproven if neither."""
 
     def duties() -> Iterator[_Duty]:
-        for crawler, reading in _readers((old, new), lambda it: tuple(scope.names(it) for scope in scopes)):
+        for crawler, reading in _readers((old, new), budget, lambda it: tuple(scope.names(it) for scope in scopes)):
             own = tuple(scope for scope in scopes if scope.applies_to(crawler, reading))
             model = next((it.agrees_with for it in own if it.agrees_with not in (None, reading)), None)
             yield _Duty(crawler, reading, own, (new, model) if model else None)
@@ -104,12 +104,16 @@ def find_disagreement(
     old: RobotsFile, new: RobotsFile, model: RobotsFile, budget: Budget, is_exempt: Callable[[Crawler, Reading], bool]
 ) -> Breach | None:
     """Return a change to a verdict other than the model's, or None if there is none. Raise Unproven if neither."""
-    readers = _readers((old, new, model), lambda it: tuple(is_exempt(it, reading) for reading in readings_for(it)))
+    readers = _readers(
+        (old, new, model), budget, lambda it: tuple(is_exempt(it, reading) for reading in readings_for(it))
+    )
     duties = (_Duty(crawler, it, (), (model, it)) for crawler, it in readers if not is_exempt(crawler, it))
     return _first_breach(old, new, duties, budget)
 
 
-def _readers(files: Sequence[RobotsFile], kind_of: Callable[[Crawler], object]) -> list[tuple[Crawler, Reading]]:
+def _readers(
+    files: Sequence[RobotsFile], budget: Budget, kind_of: Callable[[Crawler], object]
+) -> list[tuple[Crawler, Reading]]:
     """Return crawlers with each of their readings. Its own comes before any other, as the plainest to explain.
 
     The first crawler of a kind stands for all of that kind that the files cannot tell apart from it.
@@ -124,6 +128,7 @@ def _readers(files: Sequence[RobotsFile], kind_of: Callable[[Crawler], object]) 
                 crawlers[name.lower()] = crawler_named(name)
     unlike: dict[object, Crawler] = {}
     for crawler in crawlers.values():
+        budget.check()
         names = [key for _, key in crawler.lookup_names if key in named]
         unlike.setdefault((kind_of(crawler), crawler.reading, crawler.states_preference, *names), crawler)
     readers = [(crawler, reading) for crawler in unlike.values() for reading in readings_for(crawler)]

@@ -1,8 +1,8 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given, reject, settings
 
 from tester.engine.crawlers.crawler import Purpose
-from tester.engine.editing.proposal import NoEdit
+from tester.engine.editing.proposal import NoEdit, OutOfScope
 from tester.fetching.source import Source
 from tester.jobs.fix.job import JOB
 from tester.jobs.fix.request import FixRequest, Wanted
@@ -21,7 +21,10 @@ def report(source, wanted):
 @settings(max_examples=60)
 @given(files)
 def test_a_second_run_of_all_edits_changes_nothing(lines):
-    first = report(lines, EVERYTHING).data
+    try:
+        first = report(lines, EVERYTHING).data
+    except OutOfScope:
+        reject()  # A switch that would reach other crawlers is rightly refused.
     second = report(first, EVERYTHING)
     assert (second.data, second.edits) == (first, [])
 

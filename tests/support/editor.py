@@ -36,7 +36,7 @@ def start(client, data=RULES, **fields):
 
 
 def draft_of(client, page, **typed):
-    return client.post("/editor/", fields_of(page) | typed | {"action": "download-plain"}).content
+    return client.post("/editor/", fields_of(page) | typed | {"action": "download-plain", "shown_key": ""}).content
 
 
 def tone(page):

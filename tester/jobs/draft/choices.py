@@ -62,6 +62,11 @@ class Choices(Struct, frozen=True, kw_only=True):
     meanings: Meanings | None = None
     why_none: str = ""
 
+    @property
+    def key(self) -> str:
+        """The key that shows these again."""
+        return REVIEW_REPAIRS if self.are_ticked else self.choices[0].key
+
 
 def proposal_for(edit: EditRequest, robots: RobotsFile, suite: Suite, budget: Budget) -> Proposal:
     if not edit.key:

@@ -4,12 +4,14 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tester.engine.budget import Budget
 from tester.engine.compare.changes import Change, Changes, find_changes
 from tester.engine.compare.paths import changes_of_paths
 from tester.engine.compare.phrases import crawlers_phrase, example_phrase
 from tester.engine.compare.preview import Preview, build_preview
+from tester.engine.compare.weighing import Weighing, weigh_edit
 from tester.engine.crawlers.crawler import Purpose
 from tester.engine.crawlers.names import MAJOR_SEARCH, crawlers_for
 from tester.engine.errors import TooMuchWork
@@ -52,9 +54,12 @@ _CHANGED = _Answer(
     "The live file has changed since this draft was started, and does not behave like it. If the change was someone "
     "else’s, publishing the draft would undo it.",
 )
-_NEW_DEFAULTS = (
-    "The live file has the draft’s rules, and more lines that may be Shopify’s own. Read what they do below."
+_MORE_LINES = _Answer(
+    Tone.BAD,
+    "Published, with other lines",
+    "Your draft is live, with further lines. If you did not mean those, take them out of the theme’s template.",
 )
+_NEW_DEFAULTS = "The live file has the draft’s rules, and more lines that may be Shopify’s own."
 
 
 class LiveCheck(Struct, frozen=True):
@@ -70,6 +75,10 @@ class LiveCheck(Struct, frozen=True):
     damage: DamagedRule | None = None
     has_other_edit: bool = False
     """Someone has changed it since the draft was started, in a way that the draft may need to take in."""
+    weighing: Weighing | None = None
+    """What the live file does to the site's known URLs, compared with the draft."""
+    has_draft_rules: bool = False
+    """It is the draft with further lines, so no cache is to blame."""
 
 
 def check_live(live: Source, draft: Draft, risks: list[Finding], notices: list[Notice], budget: Budget) -> LiveCheck:
@@ -91,35 +100,65 @@ def check_live(live: Source, draft: Draft, risks: list[Finding], notices: list[N
         return LiveCheck(headline(_TOO_SOON), live.retrieval, None)
     differences = build_preview(robots, published, changes, draft.suite.paths, budget, known=draft.known)
     answer = _about_other_text(live.data, draft, is_alike, tests)
-    if has_more := is_alike is False and _has_only_new_defaults(published, draft, budget):
-        answer = _published(_NEW_DEFAULTS, tests, Tone.UNSURE)
-    has_changed, damage = answer is _CHANGED, None
-    if is_alike is False and not has_more and not _is_start(live.data, draft):
-        if damage := draft.damage_in(live):
-            answer = _Answer(Tone.BAD, "Damaged by a plugin", damage.sentence)
-        if loss := _search_loss(published, changes, draft, budget):
-            answer = _Answer(Tone.BAD, "Search engines lose URLs", f"{loss} {answer.sentence}")
-    has_other_edit = has_changed and not damage
-    return LiveCheck(headline(answer), live.retrieval, is_alike, differences, tests, has_more, damage, has_other_edit)
+    check = LiveCheck(headline(answer), live.retrieval, is_alike, differences, tests)
+    if is_alike is not False or _is_start(live.data, draft):
+        return check
+    real, weighing = None, None
+    with suppress(TooMuchWork):
+        weighing = weigh_edit(robots, published, draft.known, budget.share(SEARCH_SECONDS)) if draft.known else None
+        paths = [*draft.suite.paths, *(draft.known.wanted if draft.known else ())]
+        real = changes_of_paths(robots, published, changes, {}, paths, budget.share(SEARCH_SECONDS))
+    check = replace(check, weighing=weighing, has_draft_rules=_is_draft_with_more_lines(published, draft, budget))
+    if check.has_draft_rules and real == [] and _may_be_defaults(changes, differences):
+        unweighed = "" if draft.known else " We do not know your pages, so they may block some."
+        answer = _published(f"{_NEW_DEFAULTS}{unweighed} Read what they do below.", tests, Tone.UNSURE)
+        return replace(check, headline=headline(answer), has_more_defaults=True)
+    damage = draft.damage_in(live)
+    has_other_edit = answer is _CHANGED and not damage
+    if damage:
+        answer = _Answer(Tone.BAD, "Damaged by a plugin", damage.sentence)
+    elif check.has_draft_rules:
+        answer = _MORE_LINES
+    answer = _with_effects(answer, real or [], changes)
+    return replace(check, headline=headline(answer), damage=damage, has_other_edit=has_other_edit)
 
 
-def _search_loss(live: RobotsFile, changes: Changes, draft: Draft, budget: Budget) -> str:
+def _may_be_defaults(changes: Changes, differences: Preview) -> bool:
+    """A platform's new line would neither open what the draft blocks nor close the home page or most of the site."""
+    opens = any(change.after is Verdict.ALLOWED for change in changes.changes)
+    return changes.complete and not opens and not any(it.code.startswith("loses-") for it in differences.dangers)
+
+
+def _with_effects(answer: _Answer, real: list[Change], changes: Changes) -> _Answer:
+    """Lead with what the live file closes and opens, by real URLs where there are any."""
+    loss = _search_loss(real, changes)
+    closed = next((it for it in real if it.after is Verdict.BLOCKED), None)
+    opened = next((it for it in (*real, *changes.changes) if it.after is Verdict.ALLOWED), None)
+    sentences = [loss or (_closing(closed.crawlers, closed) if closed else "")]
+    if opened:
+        whom, example = crawlers_phrase(opened.crawlers), example_phrase(opened)
+        sentences.append(f"The live file lets {whom} fetch URLs that the draft blocks, such as {example}.")
+    sentence = " ".join(filter(None, [*sentences, answer.sentence]))
+    return _Answer(answer.tone, "Search engines lose URLs" if loss else answer.word, sentence)
+
+
+def _closing(crawlers: list[str], change: Change) -> str:
+    whom, example = crawlers_phrase(crawlers), example_phrase(change)
+    return f"The live file keeps {whom} from URLs that the draft allows, such as {example}."
+
+
+def _search_loss(real: list[Change], changes: Changes) -> str:
     """Name pages that the draft leaves open to search engines and the live file does not, the largest engines first.
 
     A rule about a parameter is how a crawl trap is closed, so it counts only if it takes a URL that the site needs.
     """
-    paths = [*draft.suite.paths, *(draft.known.wanted if draft.known else ())]
-    real: list[Change] = []
-    with suppress(TooMuchWork):
-        real = changes_of_paths(draft.robots, live, changes, {}, paths, budget.share(SEARCH_SECONDS))
     others = [it for it in changes.changes if not {"?", "&", "="}.intersection(it.pattern)]
     closed = [it for it in (*real, *others) if it.after is Verdict.BLOCKED]
     for engines in (MAJOR_SEARCH, crawlers_for(Purpose.SEARCH)):
         tokens = {crawler.token for crawler in engines}
         for change in closed:
             if losers := [name for name in change.crawlers if name in tokens]:
-                whom, example = crawlers_phrase(losers), example_phrase(change)
-                return f"The live file keeps {whom} from URLs that the draft allows, such as {example}."
+                return _closing(losers, change)
     return ""
 
 
@@ -138,8 +177,8 @@ def _about_other_text(live: bytes, draft: Draft, is_alike: bool | None, tests: J
     return _Answer(Tone.BAD, "Not like the draft", "The live file does not behave like the draft.")
 
 
-def _has_only_new_defaults(live: RobotsFile, draft: Draft, budget: Budget) -> bool:
-    """Tell whether Shopify could be serving the draft's template, with default rules that we had not seen."""
+def _is_draft_with_more_lines(live: RobotsFile, draft: Draft, budget: Budget) -> bool:
+    """Tell whether Shopify could be serving the draft's template, with lines that we had not seen."""
     if draft.guess.key != SHOPIFY.key:
         return False
     known = without_unknown_lines(live, draft.robots, draft.replaced)

@@ -191,7 +191,7 @@ def _next_steps(
         yield Step("cannot-publish", platform.summary)
         return
     if tests.failed:
-        yield Step("mend-tests", "Go on editing until every test passes.")
+        yield Step("mend-tests", f"The draft fails {counted(len(tests.failures), 'test')}. Go on editing to fix that.")
     elif live is None and is_empty:
         yield Step("write-rules", "The file is empty, so it lets every crawler fetch everything. Go on editing.")
     elif live is None and headline.tone not in (Tone.GOOD, Tone.NEUTRAL):
@@ -200,5 +200,5 @@ def _next_steps(
         yield Step("publish", f"{platform.summary} Or send this page to whoever looks after the site.")
     if live and live.damage:
         yield Step("publish", "Upload the draft as a file now. Saving it through the plugin would damage it again.")
-    elif live and live.behaves_like_draft is False and not live.has_more_defaults:
+    elif live and live.behaves_like_draft is False and not live.has_draft_rules:
         yield Step("publish-again", "If you have published it, clear the site’s or the CDN’s cache, and check again.")

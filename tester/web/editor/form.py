@@ -106,6 +106,7 @@ class EditorForm(JobForm):
     want = Text()
     # The edit on show
     shown_for = Text()
+    shown_key = Text()
     is_reviewing = Text()
     repairs = Names(required=False)
     copies = Names(required=False)
@@ -132,6 +133,11 @@ class EditorForm(JobForm):
     @property
     def verb(self) -> str:
         return str(self.typed("action")).partition(" ")[0]
+
+    @property
+    def leaves_edit_behind(self) -> bool:
+        """The draft is to be saved or downloaded while an edit is on show, which its owner may take for made."""
+        return self.verb in ("save", *DOWNLOADS) and bool(self.typed("shown_key"))
 
     @property
     def unchecked_download(self) -> str:
@@ -229,11 +235,11 @@ class EditorForm(JobForm):
             tests_file=upload.data if upload else None,
             column=values["column"],
             crawlers=values["crawlers"],
-            is_editing=self.verb != "save",
+            is_editing=self.verb != "save" or self.leaves_edit_behind,
             edit=self._edit(),
             meant_risk=values["action"].partition(" ")[2] if self.verb == "mean" else "",
         )
-        is_leaving = self.verb == "save" or self.typed("action") in DOWNLOADS
+        is_leaving = (self.verb == "save" or self.typed("action") in DOWNLOADS) and not self.leaves_edit_behind
         rests_on_live_file = bool(request.served_at(optional_origin(request.site)))
         wants_todays_file = rests_on_live_file and (is_leaving or self.is_opening)
         return replace(request, read_again=self.verb == "read-again" or wants_todays_file)
@@ -250,7 +256,10 @@ class EditorForm(JobForm):
 
     def _edit(self) -> EditRequest | None:
         values = self.cleaned_data
-        match values["action"].split(" "):
+        action = values["action"]
+        if self.leaves_edit_behind:
+            action = f"{'show-without' if Switch.from_key(values['shown_key']) else 'show'} {values['shown_key']}"
+        match action.split(" "):
             case ["show", key]:
                 return EditRequest(Intent.SHOW, key, self._wish_on_show())
             # A switch whose ticks have changed since its preview is shown again before it is made.

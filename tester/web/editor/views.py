@@ -78,6 +78,8 @@ def _start(request: HttpRequest, form: StartForm) -> HttpResponse:
 
 
 def _handle_action(request: HttpRequest, form: EditorForm) -> HttpResponse:
+    if form.leaves_edit_behind:
+        return _show_round(request, form)
     if form.verb == "save":
         return submit_form(request, form, PAGE)
     if form.verb in DOWNLOADS:

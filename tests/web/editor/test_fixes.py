@@ -135,3 +135,16 @@ def test_a_respelt_line_does_not_make_its_old_problem_a_risk(client):
     page = press(client, page, next(action for action in actions(page) if action.startswith("take-safe")))
     assert b"User-agent: bingbot" in draft_of(client, page)
     assert dom(page).css("[data-danger]") == []
+
+
+@pytest.mark.parametrize("leave", ["save", "download"])
+@pytest.mark.parametrize("show", ["fix", "show block:ai-training", "show tidy"])
+def test_an_edit_on_show_is_not_left_behind_without_a_word(client, show, leave):
+    rules = "User-agent: *\nDisallow: /print\nDisallow: /print\n"
+    shown = press(client, start(client, rules, tests="allowed /printers"), show)
+    held = press(client, shown, leave)
+    assert "not in your draft yet" in text(held, "#left-behind")
+    assert text(held, "#proposal-heading") == text(shown, "#proposal-heading")
+    assert draft_of(client, press(client, held, "take ")).decode() != rules
+    left = press(client, held, leave)
+    assert (left.text if leave == "download" else dom(left).css_first("#draft").text()) == rules

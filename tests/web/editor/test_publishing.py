@@ -8,6 +8,7 @@ from tests.support.editor import actions, check_live, draft_of, half_a_minute_pa
 from tests.support.hosts import answer
 from tests.support.pages import as_json, dom, notices, text
 from tests.support.platforms import SHOPIFY_GROUPS, STOCK, group, render_on_shopify, serve_stock, shopify_file
+from tests.support.shop import urlset
 
 NO_AI = group("GPTBot", "Disallow: /")
 
@@ -130,6 +131,44 @@ def test_the_live_check_accepts_what_shopify_makes_of_the_template(client, host,
     publish(live, render_on_shopify(template, live.origin, groups) if is_pasted else shopify_file(live.origin, groups))
     checked = check_live(client, saved)
     assert (text(checked, ".verdict .word"), tone(checked)) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "word", "said"),
+    [
+        ("Disallow: /products/wool", "Search engines lose URLs", "the draft allows, such as /products/wool-throw"),
+        ("Allow: /collections/wholesale/", "Published, with other lines", "blocks, such as /collections/wholesale/"),
+        ("Disallow: /recommendations-new/", "Published", "may be Shopify’s own"),
+    ],
+)
+def test_further_live_lines_are_shopifys_own_only_if_they_undo_nothing(client, host, line, word, said):
+    live = host("")
+
+    def served(*lines):
+        return shopify_file(live.origin, SHOPIFY_GROUPS | {"*": [*SHOPIFY_GROUPS["*"], *lines]})
+
+    kept = "Disallow: /collections/wholesale"
+    serve_stock(live, "shopify", served(kept, "Disallow: /products/"))
+    live.routes["/sitemap.xml"] = urlset(["/products/wool-throw", "/products/mug"], live.origin)
+    saved = press(client, editor_after_audit(client, live), "save", robots_txt=served(kept))
+    assert "This opens 2 pages of your sitemap" in text(saved, ".verdict")
+    publish(live, served(kept, line))
+    checked = check_live(client, saved)
+    verdict = text(checked, ".verdict")
+    assert (text(checked, ".verdict .word"), tone(checked)) == (word, "unsure" if word == "Published" else "bad")
+    assert said in verdict
+    assert ("the live file closes 1 page of your sitemap" in verdict) == ("wool" in line)
+    assert "opens 2 pages" not in verdict
+    assert "cache" not in verdict
+
+
+def test_a_test_that_fails_only_on_the_draft_is_said_to_be_the_drafts(client, host):
+    live = host(NO_AI)
+    saved = press(client, client.post("/editor/", {"site": live.origin}), "save", tests="blocked /cart/")
+    publish(live, group("*", "Disallow: /cart/"))
+    checked = check_live(client, saved)
+    assert "The draft fails 1 test" in text(checked, "[data-step=mend-tests]")
+    assert "On the live file, 1 of 1" in text(checked, "[aria-labelledby=live]")
 
 
 def test_a_site_with_no_file_is_offered_its_platforms_first_file(client, host):

@@ -15,6 +15,7 @@ _MAX_UNREAD_ROWS = 10_000
 _LIKENESS_OF_A_REWRITE = 0.8
 _LIKENESS_OF_A_LONE_REWRITE = 0.5
 _MAX_CELLS = 2_500_000_000  # about half a second; past it the changed stretch is shown as replaced
+_MAX_CELLS_OF_A_HUNK = 1_000_000
 
 
 DiffKind = Literal["same", "removed", "added", "gap"]
@@ -108,7 +109,7 @@ def _rewrites(gone: dict[int, bytes], come: dict[int, bytes]) -> dict[int, int]:
 
 
 def _common_runs(old: list[bytes], new: list[bytes]) -> list[_Run]:
-    from rapidfuzz.distance import Levenshtein, Postfix, Prefix  # slow to import
+    from rapidfuzz.distance import Indel, Levenshtein, Postfix, Prefix  # slow to import
 
     numbers: dict[bytes, int] = {}
     before, after = ([numbers.setdefault(line, len(numbers)) for line in lines] for lines in (old, new))
@@ -117,4 +118,13 @@ def _common_runs(old: list[bytes], new: list[bytes]) -> list[_Run]:
     if (len(old) - head - tail) * (len(new) - head - tail) > _MAX_CELLS:
         return [(0, 0, head), (len(old) - tail, len(new) - tail, tail)]
     blocks = Levenshtein.editops(before, after, score_hint=32).as_matching_blocks()
-    return [(block.a, block.b, block.size) for block in blocks if block.size]
+    runs: list[_Run] = []
+    old_at = new_at = 0
+    for block in blocks:
+        # Levenshtein is quick on long files, but may replace a line that it could keep. Indel never does.
+        if 1 < (block.a - old_at) * (block.b - new_at) <= _MAX_CELLS_OF_A_HUNK:
+            kept = Indel.editops(before[old_at : block.a], after[new_at : block.b]).as_matching_blocks()
+            runs += ((old_at + it.a, new_at + it.b, it.size) for it in kept)
+        runs.append((block.a, block.b, block.size))
+        old_at, new_at = block.a + block.size, block.b + block.size
+    return [run for run in runs if run[2]]

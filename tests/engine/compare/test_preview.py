@@ -107,3 +107,12 @@ def test_a_line_that_stays_is_not_called_removed_or_added():
     assert "stops a Crawl-delay line from applying to AhrefsBot" in preview(joined, parted).summary
     assert "makes a Crawl-delay line apply to AhrefsBot" in preview(parted, joined).summary
     assert "removes 1 Crawl-delay line" in preview(parted, parted.replace("Crawl-delay: 5 | ", "")).summary
+
+
+def test_a_line_that_both_files_have_is_not_shown_as_replaced():
+    sitemap = "Sitemap: https://a.test/s.xml"
+    found = preview(
+        ["User-agent: *", "Disallow: /a", "Disallow: /b", sitemap],
+        ["User-agent: *", "Disallow: /a", sitemap, "", "User-agent: GPTBot", "Disallow: /"],
+    )
+    assert [row.kind for row in found.rows if row.text == sitemap] == ["same"]

@@ -1,6 +1,7 @@
 """What can be told from a path or a pattern alone about styles, scripts, fonts and images."""
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 _CODE_TYPES = r"css|m?js|woff2?|[ot]tf|eot"
@@ -23,6 +24,10 @@ _BUILDERS_OWN = re.compile(
 _BUNDLER = re.compile(r"[^?]*(?:/bundles/[^?]*|Resource\.axd|/load\.php)\?", re.IGNORECASE)
 # A hash, a version or a date. A hash without digits gives itself away by its capitals.
 _CHANGING = re.compile(r"\d.*\d|(?:^|[-_.])v?\d|(?:[a-z][\w-]?[A-Z].*){2}|[a-f]{8}")
+
+SHOP_PICTURES = "/cdn/shop/"
+"""Shopify serves all the photos of a store's products and collections from the folders in this one."""
+PHOTO_TYPES = (".jpg", ".jpeg", ".png", ".webp")
 
 
 class StablePlace(NamedTuple):
@@ -56,6 +61,24 @@ def ends_at_assets(pattern: str) -> bool:
 def is_resource(path: str) -> bool:
     file, mark, _ = path.partition("?")
     return bool(_FILE_TYPE.search(file) or _BUILDERS_OWN.match(path) or (mark and _BUNDLER.match(path)))
+
+
+def picture_folder(path: str) -> str:
+    """Return the folder that a picture shares with others, without any date, hash or version."""
+    if path.startswith(SHOP_PICTURES):
+        return SHOP_PICTURES
+    folders = path.partition("?")[0].split("/")[1:-1]
+    return "/".join(["", *takewhile(lambda part: not _CHANGING.search(part), folders), ""])
+
+
+def other_pictures(path: str) -> list[str]:
+    """Make up the paths of pictures beside this one: one of its type, and a photo. A site's top folder has none."""
+    file, mark, query = path.partition("?")
+    file_type = _FILE_TYPE.search(file)
+    if not (file_type and file_type["image"]) or picture_folder(path) == "/":
+        return []
+    types = dict.fromkeys([file_type[0], PHOTO_TYPES[0]])
+    return [f"{file.rpartition('/')[0]}/any-other-picture{it}{mark}{query}" for it in types]
 
 
 def stable_place(path: str) -> StablePlace | None:

@@ -2,28 +2,45 @@
 
 A result's id opens it, and a draft's link may be shared. So the id stays in a cookie, and is not saved with the draft.
 An audit is found by its site, to be run again. The source of a draft's known URLs is found by the draft's mark of it.
+An audit's answers that hide pages are kept here too, since a stored result never changes.
 """
 
+import re
+from collections.abc import Iterable, Mapping
 from hashlib import sha256
 
 from django.http import HttpRequest, HttpResponse
 
+from tester.jobs.audit.correction_questions import HIDE, MAX_QUESTIONS
 from tester.jobs.draft.request import mark_of
 
 _COOKIE = "audits"
 _COOKIE_SECONDS = 30 * 24 * 3600
-_MOST_ENTRIES = 20
+_MOST_ENTRIES = 30
+_HIDING_KEY = re.compile(HIDE + "[0-9a-f]{16}")
 
 
-def remember_source(request: HttpRequest, response: HttpResponse, result_id: str, audited_site: str = "") -> None:
-    keys = [mark_of(result_id), *([_key(audited_site)] if audited_site else [])]
-    entries = {key: it for key, it in _entries(request).items() if key not in keys} | dict.fromkeys(keys, result_id)
+def answers_in(fields: Mapping[str, str]) -> list[str]:
+    return sorted(value for name, value in fields.items() if name.startswith("answer-") and value)
+
+
+def remember_source(
+    request: HttpRequest, response: HttpResponse, result_id: str, audited_site: str = "", answers: Iterable[str] = ()
+) -> None:
+    new = dict.fromkeys([mark_of(result_id), *([_key(audited_site)] if audited_site else [])], result_id)
+    if audited_site:
+        new[_key(result_id)] = ".".join(list(filter(_HIDING_KEY.fullmatch, answers))[:MAX_QUESTIONS])
+    entries = {key: it for key, it in _entries(request).items() if key not in new} | new
     value = "|".join(f"{key}:{it}" for key, it in list(entries.items())[-_MOST_ENTRIES:])
     response.set_cookie(_COOKIE, value, _COOKIE_SECONDS, secure=request.is_secure(), httponly=True, samesite="Lax")
 
 
 def recent_audit(request: HttpRequest, site: str) -> str | None:
     return _entries(request).get(_key(site))
+
+
+def recent_answers(request: HttpRequest, result_id: str) -> list[str]:
+    return list(filter(_HIDING_KEY.fullmatch, _entries(request).get(_key(result_id), "").split(".")))
 
 
 def recent_source(request: HttpRequest, mark: str) -> str | None:
@@ -35,5 +52,5 @@ def _entries(request: HttpRequest) -> dict[str, str]:
     return {key: result_id for key, _, result_id in entries if result_id}
 
 
-def _key(site: str) -> str:
-    return sha256(site.encode(errors="replace")).hexdigest()[:8]
+def _key(text: str) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()[:8]

@@ -101,12 +101,12 @@ def test_what_no_edit_can_fix_is_listed_apart(client, web):
     assert [(it.attributes["data-left"], "Who:" in it.text()) for it in left] == [("home-page-noindex", True)]
 
 
-def test_run_again_reads_afresh_and_leads_with_what_changed(client, web):
+def test_run_again_reads_afresh_and_tells_what_changed_after_the_verdict(client, web):
     shop = open_shop(web, FAULTY)
     first = audit(client)
     shop.routes["/robots.txt"] = answer(RULES + "Disallow: /theme/\n")
     second = press(client, first, "Run again")
-    assert values(second, "aria-labelledby")[:2] == ["since", "answer"]
+    assert values(second, "aria-labelledby")[:2] == ["answer", "since"]
     assert (values(second, "data-new"), values(second, "data-fixed")) == (
         ["resource-blocked"],
         ["sitemap-url-blocked"],
@@ -174,3 +174,89 @@ def test_a_live_draft_leads_back_to_the_audit(client, web, in_same_browser):
     second = press(client, live, "Run the audit again")
     assert values(second, "data-fixed") == ["sitemap-url-blocked"] * in_same_browser
     assert values(second, "data-correction") == []
+
+
+WHOLESALE = RULES + "Disallow: /about\n"
+
+
+def run_again(client, shop, report, rules):
+    editing.publish(shop, rules)
+    return press(client, report, "Run again")
+
+
+@pytest.mark.parametrize("road", ["run again", "draft in another browser", "keep the file"])
+def test_a_page_that_is_hidden_on_purpose_is_no_fault_until_it_opens(client, web, road):
+    shop = open_shop(web, WHOLESALE)
+    first = audit(client)
+    editor = send_answers(client, first, "No, it is hidden on purpose")
+    assert "1 of 1 tests pass" in text(editor, "#score")
+    editing.half_a_minute_passes()
+    if road == "run again":
+        second = press(client, first, "Run again")
+    elif road == "keep the file":
+        del client.cookies["audits"]
+        key = dom(first).css_first("[value^=hide-]").attributes["value"]
+        address = dom(first).css_first(".remedy [formaction]").attributes["formaction"]
+        second = client.post(address, {"from": editing.id_of(first), "answer-1": key}, follow=True)
+    else:
+        saved = editing.press(client, editor, "save")
+        del client.cookies["audits"]
+        editing.half_a_minute_passes()
+        second = press(client, editing.check_live(client, saved), "Run the audit again")
+    assert (editing.tone(second), values(second, "data-problem")) == ("good", ["page-hidden"])
+    assert "1 page in the sitemap is hidden on purpose" in text(second, ".verdict")
+    assert not dom(second).css("[data-question], [data-fixed], [data-still-blocked], [data-new]")
+    opened = run_again(client, shop, second, RULES)
+    assert (editing.tone(opened), values(opened, "data-new")) == ("unsure", ["hidden-page-open"])
+    assert not dom(opened).css("[data-fixed]")
+    still = run_again(client, shop, opened, RULES)
+    assert "a page that you chose to hide is open" in text(still, ".verdict")
+    assert "0 of 1 tests pass" in text(client.get(dom(still).css_first("[data-left] a").attributes["href"]), "#score")
+    closed = run_again(client, shop, still, WHOLESALE)
+    assert (editing.tone(closed), values(closed, "data-fixed")) == ("good", ["hidden-page-open"])
+
+
+def test_a_hidden_page_that_opens_before_the_next_run_is_not_called_fixed(client, web):
+    shop = open_shop(web, WHOLESALE)
+    first = audit(client)
+    send_answers(client, first, "No, it is hidden on purpose")
+    second = run_again(client, shop, first, RULES)
+    assert (values(second, "data-new"), values(second, "data-fixed")) == (["hidden-page-open"], [])
+
+
+def test_a_new_page_under_a_hidden_pages_rule_is_asked_about_and_no_answer_opens_the_hidden_one(client, web):
+    shop = open_shop(web, WHOLESALE)
+    first = audit(client)
+    send_answers(client, first, "No, it is hidden on purpose")
+    shop.routes["/sitemap.xml"] = urlset(["/", "/about", "/about/team"])
+    question = text(run_again(client, shop, first, WHOLESALE), "[data-question]")
+    assert question.startswith("/about/team is in your sitemap")
+    assert "Remove" not in question
+
+
+def test_a_question_lists_its_pages_and_says_what_an_exception_leaves_blocked(client, web):
+    paths = [f"/sale/{number}" for number in range(4)]
+    open_shop(web, RULES + "Disallow: /sale/\n", {"/sitemap.xml": urlset(paths)})
+    report = audit(client)
+    assert [it.text() for it in dom(report).css("[data-question] li code")] == paths
+    assert "such as /sale/0?page=2" in text(report, "[data-question]")
+
+
+@pytest.mark.parametrize(
+    ("rule", "folder", "tone"), [("/cdn/", "/cdn/shop/files/", "unsure"), ("/catalog/", "/catalog/", "good")]
+)
+def test_freeing_the_home_pages_picture_is_no_whole_fix_while_the_others_stay_blocked(client, web, rule, folder, tone):
+    shop = open_shop(web, f"{RULES}Disallow: {rule}\n", {"/": page(f'<h1>Wool</h1><img src="{folder}hero.jpg?v=1">')})
+    first = audit(client)
+    narrow = editing.draft_of(client, send_answers(client, first)).decode()
+    tests = f"allowed {folder}mug.png?v=2 Googlebot-Image\nallowed {folder}a.jpg\nblocked {folder}prices.pdf"
+    wide = send_answers(client, first, "Yes. Open the pictures")
+    assert "3 of 3 tests pass" in text(editing.press(client, wide, "check", tests=tests), "#score")
+    widened = editing.draft_of(client, wide).decode()
+    second = run_again(client, shop, first, narrow)
+    assert (values(second, "data-partly-fixed"), editing.tone(second)) == (["resource-blocked"], tone)
+    assert not dom(second).css("[data-fixed], [data-new]")
+    assert values(second, "aria-labelledby")[:2] == ["answer", "since"]
+    assert "made up" not in " ".join(it.text() for it in dom(second).css(".file-change > .effect"))
+    whole = run_again(client, shop, first, widened)
+    assert (values(whole, "data-fixed"), values(whole, "data-problem")) == (["resource-blocked"], [])

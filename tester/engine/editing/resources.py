@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from os.path import commonprefix
+from os.path import commonprefix, splitext
 
-from tester.engine.assets import StablePlace, stable_place
+from tester.engine.assets import PHOTO_TYPES, StablePlace, other_pictures, picture_folder, stable_place
 from tester.engine.budget import Budget
 from tester.engine.crawlers.crawler import ANY_OTHER, Crawler
 from tester.engine.crawlers.names import name_crawlers
@@ -60,6 +60,25 @@ def free_resources(robots: RobotsFile, crawlers: Sequence[Crawler], paths: Seque
     patterns = list(dict.fromkeys(quoted(pattern) for scope in scopes for pattern in scope.patterns))
     title = f"Let {name_crawlers([crawler.token for crawler in crawlers])} fetch {listed(patterns, 3)}"
     return confirm(robots, edited, Offer(KEY, title, False), budget, caveats, scopes=merged_scopes(scopes))
+
+
+def free_pictures(robots: RobotsFile, crawlers: Sequence[Crawler], paths: Sequence[str], budget: Budget) -> Proposal:
+    """Let the crawlers fetch the other pictures in the folder of these. Its pages and other files stay blocked."""
+    require_rules_file(robots)
+    layout, folder = Layout(robots), picture_folder(paths[0])
+    reach, edits, scopes = Reach(layout), list[Edit](), list[Scope]()
+    types = dict.fromkeys([*PHOTO_TYPES, *(splitext(path.partition("?")[0])[1] for path in paths)])  # noqa: PTH122
+    others = [other for path in paths for other in other_pictures(path)]
+    for rule, rules in blocked_by_rule(robots, crawlers, others, budget):
+        if not (rule.line in layout.injected or rule.is_catch_all):
+            start = folder if "." in rule.pieces[0] else max(folder, rule.pieces[0], key=len)
+            places = [StablePlace(start, f"*{it}", holds_images=True) for it in types]
+            edits += opening_edits(layout, rule, rules, places)
+            scopes.append(opening_scope(reach, rule, places))
+    if not edits:
+        raise NoEdit(notice("no-such-edit"))
+    offer = Offer("pictures", f"Open the pictures in {shortened(folder)}", False)
+    return confirm(robots, layout.edited(dict.fromkeys(edits)), offer, budget, scopes=merged_scopes(scopes))
 
 
 def other_engines(robots: RobotsFile) -> list[Crawler]:

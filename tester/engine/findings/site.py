@@ -178,6 +178,13 @@ KINDS = (
         "Nothing, unless the page needs one of them to show its content.",
     ),
     FindingKind(
+        "pictures-blocked",
+        _HOME,
+        "Other pictures in {folder} are blocked",
+        "Pictures of other pages that are kept there, such as product photos, stay out of image search.",
+        "If they should be found, allow the pictures of the whole folder.",
+    ),
+    FindingKind(
         "link-blocked",
         _HOME,
         "{pages} that the home page links to {are} blocked",
@@ -221,6 +228,21 @@ KINDS = (
         "If the sitemap names {host} by mistake, correct it and leave the rule. If these pages should be found, "
         "remove or narrow the rule. If not, take them out of the sitemap.",
         Fixer.SITEMAP,
+    ),
+    FindingKind(
+        "page-hidden",
+        _SITEMAPS,
+        "{pages} in the sitemap {are} hidden on purpose",
+        "Google may still list a blocked page’s address, with no description, and anyone can open it.",
+        "Nothing, if that will do. To keep a page out of search for sure, give it a password, or unblock it and mark "
+        "it noindex.",
+    ),
+    FindingKind(
+        "hidden-page-open",
+        _RULES,
+        "{pages} that you chose to hide {are} open",
+        "Search engines may now read and list what you wanted to keep from them.",
+        "Block it again in the editor. If you have changed your mind, start a new audit, which forgets your answers.",
     ),
     FindingKind(
         "sitemap-unreadable",

@@ -56,9 +56,11 @@ def needs_of(exam: Examination, host: HostFile) -> Needs:
     if not (home and is_own):
         return Needs(origins, [], [], dict(resources))
     listed = (path for origin, paths in exam.listed.by_origin.items() if origin in origins for path in paths)
-    pages = list(dict.fromkeys([*paths_of(home.route), *listed]))
+    hidden = set(paths_of(exam.kept_hidden))
+    pages = list(dict.fromkeys([*paths_of(home.route), *(path for path in listed if path not in hidden)]))
+    links = [path for path in paths_of(home.links) if path not in hidden]
     home_files = paths_of(home.resources.needed) if home.resources else []
-    return Needs(origins, pages, paths_of(home.links), dict(resources), home_files)
+    return Needs(origins, pages, links, dict(resources), home_files)
 
 
 def blocked_pages(

@@ -18,16 +18,18 @@ from tester.engine.platforms.recognition import platform_of
 from tester.engine.urls import normalise
 from tester.jobs.audit.blocks import is_block
 from tester.jobs.audit.correctable import blocked_pages
-from tester.jobs.audit.correction_questions import OwnerQuestion, apply_answers, questions_for
+from tester.jobs.audit.correction_questions import HIDE, OwnerQuestion, apply_answers, questions_for
 from tester.jobs.audit.corrections import Correction, Corrector
-from tester.jobs.audit.evidence import Audit
+from tester.jobs.audit.evidence import Audit, HiddenPages
 from tester.jobs.audit.examination import Examination
 from tester.jobs.audit.file_problems import is_editable
+from tester.jobs.audit.hidden_pages import joined
 from tester.jobs.audit.hosts import short_name
 from tester.jobs.audit.known_urls import known_urls_of
 from tester.jobs.audit.site_platform import guess_platform
 from tester.jobs.compare.report import CompareReport, report_on_edit
 from tester.jobs.files import findings_of
+from tester.jobs.job import Saved
 
 CORRECTION_SECONDS = 5.0
 QUESTION_SECONDS = 2.0
@@ -89,6 +91,11 @@ class FixPlan(Struct, frozen=True):
         return " ".join(parts)
 
     @property
+    def may_need_no_edit(self) -> bool:
+        """An answer may settle a problem while the file stays as it is."""
+        return not self.corrected and any(question.hiding_key for question in self.questions)
+
+    @property
     def to_edit(self) -> list[LeftProblem]:
         return [it for it in self.left if it.file_of]
 
@@ -143,6 +150,22 @@ def corrected_data(audit: Audit, origin: str, answers: Collection[str], budget: 
         # A site that was shut may turn out to block its styles too.
         corrector.make_sure_corrections()
     return corrector.robots.data
+
+
+def pages_to_hide(saved: Saved, *answers: str) -> HiddenPages:
+    """Return the pages that these answers to a stored audit say are blocked on purpose."""
+    if not (
+        isinstance(saved.evidence, Audit) and saved.evidence.is_full and any(it.startswith(HIDE) for it in answers)
+    ):
+        return {}
+    exam = Examination(saved.evidence.sites[0], saved.budget)
+    if not is_editable(exam.main):
+        return {}
+    corrector = Corrector(exam, exam.main, saved.budget)
+    corrector.make_sure_corrections()
+    paths = {path for it in questions_for(corrector) if it.hiding_key and it.hiding_key in answers for path in it.paths}
+    blocked = (it for it in exam.blocked if it.path in paths and it.origin in corrector.needs.origins)
+    return joined(*({it.path: list(it.crawlers)} for it in blocked))
 
 
 def _corrected_file(corrector: Corrector) -> CorrectedFile | None:

@@ -11,20 +11,24 @@ from tester.engine.crawlers.crawler import ANY, Crawler, Purpose
 from tester.engine.crawlers.names import KNOWN, MAJOR_SEARCH, name_crawlers
 from tester.engine.editing.blocking_rules import allow_exactly, remove_rules
 from tester.engine.editing.proposal import Proposal
-from tester.engine.editing.resources import blocked_by_rule, free_resources
+from tester.engine.editing.resources import blocked_by_rule, free_pictures, free_resources, other_engines
 from tester.engine.editing.rule_plans import Extent
 from tester.engine.editing.verdict_change import VerdictChange, Whom
 from tester.engine.editing.verdicts import change_verdict
 from tester.engine.matching.patterns import Rule, Verdict
 from tester.engine.matching.verdict import Judge
 from tester.engine.matching.witnesses import blocks_in_general
-from tester.engine.phrases import counted, quoted
+from tester.engine.phrases import counted, quoted, shortened
+from tester.engine.urls import normalise
 from tester.jobs.audit.correctable import is_singled_out
 from tester.jobs.audit.corrections import Correction, Corrector, name_paths
+from tester.jobs.audit.pictures import IMAGE_SEARCH, PICTURES_BLOCKED, half_open_folders
 from tester.jobs.audit.problems import fingerprint
 from tester.jobs.files import findings_of
 
 MAX_QUESTIONS = 10
+HIDE = "hide-"
+"""Starts the key of an answer that edits nothing, and says that pages are blocked on purpose."""
 _MOST_EXCEPTIONS = 5
 _OTHER_GOOGLE_CRAWLERS = [KNOWN[name] for name in ("googlebot-news", "storebot-google", "adsbot-google")]
 
@@ -42,6 +46,11 @@ class OwnerQuestion(Struct, frozen=True):
     code: str = ""
     """That of the finding that it settles. Empty for a question about blocked paths."""
     paths: list[str] = []
+    hint: str = ""
+
+    @property
+    def hiding_key(self) -> str:
+        return next((choice.key for choice in self.choices if choice.key.startswith(HIDE)), "")
 
 
 class _Asked(Struct, frozen=True):
@@ -67,7 +76,7 @@ def apply_answers(corrector: Corrector, answers: Collection[str]) -> None:
 
 
 def _ask(corrector: Corrector) -> Iterator[_Asked]:
-    """Yield the questions, the gravest first. One with no edit to offer is left out."""
+    """Yield the questions, the gravest first. One with no answer to offer is left out."""
     blocked = corrector.blocked_by_own_rules(corrector.suspect_pages)
     blocked.sort(key=lambda it: ("/" not in it[1], -len(it[1])))
     for ask in (
@@ -75,9 +84,10 @@ def _ask(corrector: Corrector) -> Iterator[_Asked]:
         _about_crawlers(corrector),
         (_about_pages(corrector, rule, paths) for rule, paths in blocked),
         _about_resources(corrector),
+        _about_pictures(corrector),
         _about_repairs(corrector),
     ):
-        yield from (asked for asked in ask if asked.edits)
+        yield from (asked for asked in ask if asked.question.choices)
 
 
 def _with_choices(
@@ -91,28 +101,37 @@ def _with_choices(
             key = fingerprint(subject, proposal.key.rstrip("0123456789"))
             edits[key] = proposal
             choices.append(Choice(key, label.replace("{title}", proposal.title)))
-    return _Asked(replace(question, choices=choices), edits)
+    return _Asked(replace(question, choices=[*choices, *question.choices]), edits)
 
 
 def _about_pages(corrector: Corrector, rule: Rule, paths: list[str]) -> _Asked:
     arguments = corrector.robots, MAJOR_SEARCH, paths, corrector.budget
     remove, text = partial(remove_rules, *arguments), quoted(rule.text)
-    them, are = ("them", "are") if paths[1:] else ("it", "is")
+    they, them, are = ("they", "them", "are") if paths[1:] else ("it", "it", "is")
     if paths == ["/"]:
-        asked, unchanged = f"{text} blocks the home page. Should it be found in search?", "No. Leave it blocked"
+        asked = f"{text} blocks the home page. Should it be found in search?"
+        question = OwnerQuestion(asked, "No. Leave it blocked", [], paths=paths)
     else:
-        asked = (
-            f"{name_paths(paths)} {are} in your sitemap, and blocked by {text}. "
-            f"Take {them} out of the sitemap, or open {them}?"
+        asked = f"{name_paths(paths)} {are} in your sitemap, and blocked by {text}. Should {they} be found in search?"
+        hide = Choice(HIDE + fingerprint(rule.pattern), f"No, {they} {are} hidden on purpose. Do not ask again")
+        hint = (
+            f"Search engines cannot read {them} unless you choose to open {them} here. "
+            "Google may still list a blocked page’s address, with no description."
         )
-        unchanged = f"Leave {them} blocked. I will take {them} out of the sitemap"
+        unchanged = f"Not decided. Leave {them} blocked for now"
+        question = OwnerQuestion(asked, unchanged, [] if "/" in paths else [hide], paths=paths, hint=hint)
     ways: dict[str, Callable[[], Proposal]] = {}
     if len(paths) <= _MOST_EXCEPTIONS:
-        ways[f"Open only {'these ' + counted(len(paths), 'page') if paths[1:] else 'this page'}"] = partial(
-            allow_exactly, *arguments
-        )
+        pages = f"these {counted(len(paths), 'page')}" if paths[1:] else "this page"
+        ways[f"Open only {pages}{_variants_left(rule, paths)}"] = partial(allow_exactly, *arguments)
     ways["{title}, and so open all that it blocks"] = remove
-    return _with_choices(corrector, rule.pattern, OwnerQuestion(asked, unchanged, [], paths=paths), ways)
+    return _with_choices(corrector, rule.pattern, question, ways)
+
+
+def _variants_left(rule: Rule, paths: list[str]) -> str:
+    variants = (f"{path}{'&' if '?' in path else '?'}page=2" for path in paths)
+    variant = next(filter(rule.matches, variants), None)
+    return f". Longer addresses, such as {shortened(variant)} or a product’s variants, stay blocked" if variant else ""
 
 
 def _shut_pages(corrector: Corrector, crawler: Crawler) -> list[str]:
@@ -169,6 +188,21 @@ def _about_resources(corrector: Corrector) -> Iterator[_Asked]:
             way = partial(free_resources, corrector.robots, [crawler], paths, corrector.budget)
             question = OwnerQuestion(asked, "Yes. Leave it so", [], paths=paths)
             yield _with_choices(corrector, crawler.token, question, {"No. {title}": way})
+
+
+def _about_pictures(corrector: Corrector) -> Iterator[_Asked]:
+    """The audit sees only the home page's pictures, so to free those may leave all the others blocked."""
+    robots, budget = corrector.robots, corrector.budget
+    faults = [it for it in corrector.exam.problems if it.is_problem and it.site in corrector.needs.origins]
+    at_fault = {normalise(url).path for it in faults if it.code == PICTURES_BLOCKED for url in it.urls}
+    at_fault.update(corrector.needs.resources.get(IMAGE_SEARCH, ()))
+    crawlers = [IMAGE_SEARCH, *MAJOR_SEARCH, *other_engines(robots)]
+    for folder, paths in half_open_folders(robots, sorted(at_fault), budget).items():
+        asked = f"Should the other pictures in {shortened(folder)}, such as product photos, be found in search?"
+        hint = f"We saw only the home page’s: {name_paths(paths)}. Others stay blocked unless you open them here."
+        question = OwnerQuestion(asked, "No. Leave them blocked", [], PICTURES_BLOCKED, hint=hint)
+        way = partial(free_pictures, robots, crawlers, paths, budget)
+        yield _with_choices(corrector, folder, question, {"Yes. {title}": way})
 
 
 def _about_repairs(corrector: Corrector) -> Iterator[_Asked]:

@@ -31,8 +31,9 @@ from tester.engine.syntax.edits import apply_edits
 from tester.engine.syntax.parser import MAX_READ_BYTES
 from tester.engine.urls import normalise
 from tester.jobs.audit.correctable import blocked_pages, is_singled_out, needs_of
-from tester.jobs.audit.evidence import HostFile, Served
+from tester.jobs.audit.evidence import HostFile, Role, Served
 from tester.jobs.audit.examination import Examination
+from tester.jobs.audit.hidden_pages import exposed
 from tester.jobs.audit.hosts import how_served
 from tester.jobs.audit.site_platform import guess_platform
 from tester.jobs.files import findings_of, parsed_for_editing
@@ -106,10 +107,10 @@ class Corrector:
         self._declare_sitemap()
 
     def attempt(self, edit: Callable[[], Proposal]) -> Proposal | None:
-        """Return the edit, unless it cannot be made or would close something that the site needs."""
+        """Return the edit, unless it cannot be made, or would close what the site needs or open a hidden page."""
         with suppress(NoEdit):
             proposal = edit()
-            if not self._closes_needed_path(proposal):
+            if not (self._closes_needed_path(proposal) or self._opens_hidden_page(proposal)):
                 return proposal
         return None
 
@@ -182,6 +183,12 @@ class Corrector:
             crawlers = {name: crawlers[name] for name in affected}
         rules = rule_changes(old, new, crawlers, self.budget)
         return any(change.after is Verdict.BLOCKED for change in changes_under(rules, self.needs.paths, self.budget))
+
+    def _opens_hidden_page(self, proposal: Proposal) -> bool:
+        if not (hidden := self.exam.site.hidden) or self.host.role is Role.OTHER:
+            return False
+        before, after = (exposed(it, hidden, self.budget) for it in (self.robots, self.robots.with_data(proposal.data)))
+        return before != after
 
     def _is_site_closed(self) -> bool:
         """A site may be closed on purpose, and then nothing in it should be opened unasked."""

@@ -13,6 +13,9 @@ from tester.fetching.source import Fault, Source
 from tester.jobs.pages import ResourceCheck
 from tester.jobs.sitemaps import SitemapFile
 
+HiddenPages = dict[str, list[str]]
+"""The paths that an owner blocks on purpose, each with the main search engines that are to be kept from it."""
+
 
 class Role(StrEnum):
     SITE = "site"
@@ -149,6 +152,7 @@ class Site(Struct, frozen=True, kw_only=True):
     """In a list: the real URLs that its changed file opens or closes to search engines, if they were looked up."""
     platform: Guess | None = None
     """That of the main address, as its owner named it."""
+    hidden: HiddenPages = {}
 
 
 class KnownFile(Struct, frozen=True, kw_only=True):
@@ -170,6 +174,7 @@ class Memory(Struct, frozen=True, kw_only=True):
     """The sitemaps' URLs, or an even sample of them."""
     home: Outline | None = None
     """Of the last home page that was taken for the site's own."""
+    hidden: HiddenPages = {}
 
 
 class KnownSite(Struct, frozen=True, kw_only=True):

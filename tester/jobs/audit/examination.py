@@ -18,9 +18,11 @@ from tester.jobs.audit.differences import compare_hosts, hosts_differ, without_c
 from tester.jobs.audit.evidence import HostFile, KnownFile, KnownSite, Role, Served, Site
 from tester.jobs.audit.file_problems import file_problems, serving_problem
 from tester.jobs.audit.file_risks import file_risks
+from tester.jobs.audit.hidden_pages import exposure, hidden_note, is_meant
 from tester.jobs.audit.home_problems import HOME, home_blocked, home_problems, is_stripped
 from tester.jobs.audit.hosts import how_served, main_host, own_hosts, rules_of
 from tester.jobs.audit.listed_urls import listed_urls
+from tester.jobs.audit.pictures import picture_problems
 from tester.jobs.audit.problems import gravity
 from tester.jobs.audit.rule_problems import RuleProblems
 from tester.jobs.audit.site_platform import with_defaults_excused
@@ -47,8 +49,11 @@ class Examination:
         self.judged_origins: set[str] = set()
         """An origin is added once all of its sitemap URLs have been tested."""
         self.differences = compare_hosts(self.main, self.own, self.own_paths, budget)
-        self.blocked = list(self._blocked_urls())
-        """The site's real URLs that a line blocks, trackers and widgets aside."""
+        self.blocked: list[BlockedUrl] = []
+        """The site's real URLs that a line blocks, trackers, widgets and hidden pages aside."""
+        self._meant: list[BlockedUrl] = []
+        for it in self._blocked_urls():
+            (self._meant if site.hidden and is_meant(it, site.hidden, self.hosts) else self.blocked).append(it)
         problems = with_defaults_excused(self._find_problems(), site)
         self.problems = _with_site_opened_first(sorted(problems, key=gravity))
 
@@ -56,6 +61,11 @@ class Examination:
     def own_paths(self) -> list[str]:
         """Return the paths that the site is known to have, on any of its own hosts."""
         return list(dict.fromkeys(path for host in self.own for path in self.paths_on(host.origin)))
+
+    @cached_property
+    def kept_hidden(self) -> set[str]:
+        """Return the URLs that are blocked just as their owner chose."""
+        return {it.url for it in self._meant} - {it.url for it in self.blocked} if self._meant else set()
 
     def paths_on(self, origin: str) -> list[str]:
         home = self.site.home
@@ -157,8 +167,12 @@ class Examination:
         ]
         yield from in_files
         yield from file_risks(self.main)
+        yield from hidden_note(self._meant)
+        if self.site.hidden and self.main.origin in self.sound_origins:
+            yield from exposure(self.main, self.site.hidden, self._budget)
         if home := self.site.home:
             yield from home_problems(home, self.hosts)
+            yield from picture_problems(home, self.main, self._budget)
             shut = {it.site for it in in_files if it.code == "blocks-whole-site" and it.severity is ERROR}
             # A host that only leads to the home page needs no second finding for being shut.
             shut |= {it.site for it in in_files if it.shuts_out} - {normalise(home.url).origin}

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tester.engine.budget import Budget
 from tester.engine.compare.changes import Change
@@ -51,6 +52,10 @@ class FileChange(Struct, frozen=True, kw_only=True):
     @property
     def heading(self) -> str:
         return f"The robots.txt of {listed(self.origins)} {'changed' if self.is_rewritten else 'answers differently'}."
+
+    @property
+    def real_urls_by_effect(self) -> dict[str, list[str]]:
+        return replace(self, urls=[it for it in self.urls if it.is_known]).urls_by_effect
 
     @property
     def urls_by_effect(self) -> dict[str, list[str]]:
@@ -118,7 +123,7 @@ def _rewritten(
         entry = UrlChange(url, change.before, change.after, [], change.path in origin_by_path)
         entry = urls.setdefault((url, change.after), entry)
         entry.crawlers[:] = dict.fromkeys([*entry.crawlers, *change.crawlers])
-    page_paths = _by_path(pages, origins).keys()
+    page_paths = _by_path(pages, origins).keys() - exam.site.hidden.keys()
     closed, opened = (len(_for_search(difference.own, it) & page_paths) for it in (Verdict.BLOCKED, Verdict.ALLOWED))
     is_looked_up = exam.site.sitemaps is not None or exam.site.affected_urls is not None
     may_close = not is_looked_up and bool(_for_search(changes.changes, Verdict.BLOCKED))

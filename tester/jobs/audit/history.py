@@ -1,6 +1,6 @@
 """What became of each problem since an earlier run, and whether the site is the worse for it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from functools import cached_property
 
@@ -14,9 +14,11 @@ from tester.jobs.audit.blocks import Files, blocks_under, is_block, opened_urls,
 from tester.jobs.audit.evidence import KnownSite
 from tester.jobs.audit.examination import Examination
 from tester.jobs.audit.file_changes import FileChange, file_changes
+from tester.jobs.audit.hidden_pages import HIDDEN
 from tester.jobs.audit.home_problems import HOME
 from tester.jobs.audit.hosts import engines_shut_out, rules_of
 from tester.jobs.audit.memory import last_read_files, rests_on_sitemaps, was_hidden
+from tester.jobs.audit.pictures import PICTURES_BLOCKED
 from tester.jobs.files import parsed
 
 # The file check finds these from a line alone, and the audit finds the same line from the URLs that it blocks.
@@ -117,7 +119,7 @@ def compare_runs(exam: Examination, earlier: KnownSite, budget: Budget) -> Since
 
 def compare_problems(exam: Examination, earlier: KnownSite, budget: Budget) -> Since:
     runs, since = _Runs(exam, earlier, budget), Since()
-    for problem in exam.problems:
+    for problem in (it for it in exam.problems if it.code != HIDDEN):
         (runs.place_block if is_block(problem) else runs.place_fault)(problem, since)
     for problem in runs.problems:
         (runs.follow_block if is_block(problem) else runs.follow_fault)(problem, since)
@@ -130,7 +132,7 @@ class _Runs:
 
     def __init__(self, exam: Examination, earlier: KnownSite, budget: Budget) -> None:
         self._exam, self._earlier, self._budget = exam, earlier, budget
-        self.problems = [*earlier.problems, *earlier.memory.problems]
+        self.problems = list(_without_hidden([*earlier.problems, *earlier.memory.problems], exam))
         self._old_files = {origin: file.content for origin, file in last_read_files(earlier).items()}
         self._files = {host.origin: rules for host in exam.site.hosts if (rules := rules_of(host)) is not None}
         self._sound_files = {origin: self._files[origin] for origin in exam.sound_origins}
@@ -145,6 +147,8 @@ class _Runs:
         return {(it.site, line): it.severity.order for it in mildest_first for line in it.lines}
 
     def place_fault(self, problem: Finding, since: Since) -> None:
+        if problem.code == PICTURES_BLOCKED and not self._old_urls.keys().isdisjoint(problem.urls):
+            return  # It is what is left of the earlier problem.
         if not (self._had_fault(problem) or _is_told_by_its_urls(problem, self._files, self.problems, self._old_files)):
             (since.first_seen if was_hidden(problem, self._earlier) else since.new).append(problem)
 
@@ -169,7 +173,11 @@ class _Runs:
     def follow_block(self, problem: Finding, since: Since) -> None:
         opened = opened_urls(problem, self._old_files, self._sound_files, self._reported, self._budget)
         if opened and (len(opened) == len(problem.urls) or self._leaves_only_notes(problem, opened)):
-            since.fixed.append(replace(problem, urls=opened))
+            if rest := self._pictures_left(problem, opened):
+                message = f"{problem.message} What the home page needs is open now. {rest.title}."
+                since.partly_fixed.append(replace(problem, message=message))
+            else:
+                since.fixed.append(replace(problem, urls=opened))
         elif opened:
             left = len(problem.urls) - len(opened)
             count = f"Of these {len(problem.urls):,} URLs, {counted(left, 'is', 'are')} still blocked."
@@ -178,10 +186,15 @@ class _Runs:
             return
         elif opened is None or not self._could_see(problem):
             since.not_rechecked.append(problem)
-        elif problem in self._earlier.problems:
+        elif problem not in self._earlier.memory.problems:
             since.still_blocked.append(replace(problem, message=f"{problem.message} {_NO_LONGER_NAMED}"))
         elif HOME in problem.rests_on:
             since.dormant.append(problem)
+
+    def _pictures_left(self, problem: Finding, opened: list[str]) -> Finding | None:
+        """A share image serves one page's previews, so the pictures beside it do not matter to its fix."""
+        today = (it for it in self._exam.problems if it.code == PICTURES_BLOCKED and set(opened).intersection(it.urls))
+        return None if problem.code == "share-image-blocked" else next(today, None)
 
     def _leaves_only_notes(self, problem: Finding, opened: list[str]) -> bool:
         """Tell whether what stays blocked was never at fault, such as a link to the basket under the same line."""
@@ -234,6 +247,17 @@ class _Runs:
         if is_about_entries and not self._exam.listed.count:
             return False
         return self._exam.could_see(problem, {file.origin for file in self._earlier.files})
+
+
+def _without_hidden(problems: Iterable[Finding], exam: Examination) -> Iterator[Finding]:
+    """A block that its owner turns out to mean was never a fault, so nothing that becomes of it is a fix."""
+    hidden = {host.origin + path for host in exam.own for path in exam.site.hidden}
+    for problem in problems:
+        if problem.code in ("sitemap-url-blocked", "link-blocked") and not hidden.isdisjoint(problem.urls):
+            if urls := [url for url in problem.urls if url not in hidden]:
+                yield replace(problem, urls=urls)
+        elif problem.code != HIDDEN:
+            yield problem
 
 
 def _gravest(problems: Iterable[Finding]) -> dict[str, int]:

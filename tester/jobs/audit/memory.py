@@ -55,7 +55,7 @@ def remember(exam: Examination, earlier: KnownSite | None, unsettled: list[Findi
     # With nothing left to check again, a stripped page is taken for the site's new one.
     outline = exam.site.home.outline if exam.site.home and not (exam.is_home_stripped and unsettled) else None
     if earlier is None:
-        return Memory(never_read=spots, pages=pages, home=outline)
+        return Memory(never_read=spots, pages=pages, home=outline, hidden=exam.site.hidden)
     unsound, before = {file.origin for file in files} - exam.sound_origins, earlier.memory.never_read
     return Memory(
         problems=unsettled,
@@ -63,4 +63,5 @@ def remember(exam: Examination, earlier: KnownSite | None, unsettled: list[Findi
         never_read=[spot for spot in spots if spot in before or (_SITEMAPS in before and spot.count("/") > 2)],
         pages=pages or earlier.memory.pages,
         home=outline or earlier.memory.home,
+        hidden=exam.site.hidden,
     )

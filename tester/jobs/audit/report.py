@@ -26,6 +26,7 @@ from tester.jobs.audit.coverage import PARTS, Check, HostRow, answer_of, checks_
 from tester.jobs.audit.evidence import Audit, Baseline, KnownFile, KnownSite, Memory, Served, Site
 from tester.jobs.audit.examination import Examination
 from tester.jobs.audit.file_problems import is_editable, not_an_address
+from tester.jobs.audit.hidden_pages import HIDDEN
 from tester.jobs.audit.history import Since, Trend, compare_problems, compare_runs
 from tester.jobs.audit.hosts import how_served, own_hosts, parsed_rules, rules_of, short_name
 from tester.jobs.audit.memory import remember
@@ -262,6 +263,8 @@ def _site_headline(site: SiteReport, notices: list[Notice]) -> Headline:
         return Headline(tone, tally(site.faults), problems_sentence(site.main, site.faults))
     if site.trend is Trend.WORSE:
         return Headline(tone, "Worse", f"The robots.txt of {name} now blocks pages that its sitemap listed.")
+    if tone is Tone.GOOD and (hidden := next((it for it in site.notes if it.code == HIDDEN), None)):
+        return Headline(tone, "No problems", f"We found nothing to fix on {name}. {hidden.title}.")
     if tone is Tone.GOOD:
         return Headline(tone, "No problems", f"We found nothing to fix on {name}.")
     return Headline(tone, "Not fully checked", f"We found no problem on {name}, but could not check all of it.")

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from tester.engine.platforms.guess import Guess
-from tester.jobs.audit.evidence import Baseline
+from tester.jobs.audit.evidence import Baseline, HiddenPages
 
 
 class AuditRequest(Struct, frozen=True, kw_only=True):
@@ -15,6 +15,8 @@ class AuditRequest(Struct, frozen=True, kw_only=True):
     """Other hosts of the one site."""
     platform: Guess | None = None
     """That of the one site, as its owner named it."""
+    hidden: HiddenPages = {}
+    """Of the one site, besides those that the earlier run knew of."""
     again: bool = False
     since: str = ""
     """The id of a stored run to compare with."""

@@ -55,6 +55,10 @@ _CLAUSES: dict[str, Callable[[Sequence[Finding]], str]] = {
         found, "a file that the home page needs", "files that the home page needs"
     ),
     "share-image-blocked": lambda found: _blocked(found, "the share image", "share images"),
+    "hidden-page-open": lambda found: (
+        f"{_are(found, 'a page that you chose to hide', 'pages that you chose to hide')} open"
+    ),
+    "pictures-blocked": lambda _: "pictures that the home page does not show are blocked",
     "link-blocked": lambda _: "a rule catches a linked page by accident",
     "crawler-shut-out": lambda found: found[0].title,
     "resource-not-public": lambda _: "the home page names files at a private address",

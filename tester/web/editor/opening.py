@@ -11,6 +11,7 @@ from tester.jobs.draft.suite import joined_tests
 from tester.queue import runner
 from tester.queue.visitor import Visitor
 from tester.web.editor.form import DOWNLOADS, EditorForm
+from tester.web.recent_audits import answers_in
 from tester.web.references import not_found_if_gone
 
 
@@ -18,8 +19,7 @@ def linked_request(link: Mapping[str, str], visitor: Visitor) -> DraftRequest:
     asked = (link.get(name, "") for name in ("site", "url", "crawler", "want", "pages"))
     with not_found_if_gone():
         if link.get("correct"):
-            answers = sorted(value for name, value in link.items() if name.startswith("answer-") and value)
-            return runner.excerpt(link["from"], visitor, corrected_request, link.get("site", ""), *answers)
+            return runner.excerpt(link["from"], visitor, corrected_request, link.get("site", ""), *answers_in(link))
         return runner.excerpt(link["from"], visitor, request_from, *asked)
 
 

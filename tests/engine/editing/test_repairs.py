@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 
 from tester.engine.budget import Budget
 from tester.engine.checks import check_file
@@ -61,6 +61,8 @@ def test_all_repairs_leave_the_home_page_open_and_a_second_run_changes_nothing(l
 
 @settings(max_examples=150)
 @given(files)
+@example(["User-agent: other", "Noindex: /a", "User-agent: GPTBot", "Disallow: /b"])
+@example(["User-agent: other", "Noindex: /a", "User-agent: GPTBot", "User-agent: Googlebot", "Disallow /"])
 def test_each_listed_repair_can_be_taken_and_is_as_safe_as_it_says(lines):
     for offer in offers(lines):
         old, made = robots(lines).data, proposal(offer.key, lines)

@@ -79,7 +79,9 @@ def needs_no_trial(layout: Layout, patch: Patch) -> bool:
         if (new and not old) or not all(map(_is_rule_for_other_pages, old + new)):
             return False
         group = group_at(layout.robots.google, edit.line)
-        if old and not new and not (group and group.rule_records[0].line < edit.line):
+        is_below_a_rule = group and group.rule_records and group.rule_records[0].line < edit.line
+        # Above a group's first rule any line may be what ends a list of names for Bing or Yandex.
+        if not new and (old or group) and not is_below_a_rule:
             return False
     return True
 

@@ -38,7 +38,8 @@ def add_check(parser: ArgumentParser) -> None:
 def add_lint(parser: ArgumentParser) -> None:
     parser.description = "Check robots.txt files, and fail on an error or a warning. It makes no request."
     parser.epilog = _EXIT_STATUS
-    parser.add_argument("files", nargs="+", metavar="ROBOTS_TXT")
+    parser.add_argument("files", nargs="*", metavar="ROBOTS_TXT")
+    parser.add_argument("--staged", action="store_true", help="also fail if the staged commit deletes a robots.txt")
     parser.add_argument("--site", default="", metavar="URL", help="the site that the files belong to")
     parser.add_argument("--tests", metavar="FILE", help="what each file must allow or block")
     parser.add_argument("--fail-on", choices=["error", "warning"], default="warning", help="default: %(default)s")

@@ -1,3 +1,5 @@
+import subprocess
+
 import pytest
 
 from tests.support.programs import run_command
@@ -35,3 +37,28 @@ def test_each_file_must_pass_the_tests(tmp_path):
     (tests := tmp_path / "tests.txt").write_text("blocked /cart/\n")
     assert lint(tmp_path, GOOD, options=["--tests", tests]).returncode == 0
     assert lint(tmp_path, GOOD, GOOD.replace("cart", "basket"), options=["--tests", tests]).returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("change", "status"),
+    [
+        (["rm", "site/robots.txt"], 1),
+        (["mv", "site/robots.txt", "site/old.txt"], 1),
+        (["mv", "site/robots.txt", "robots.txt"], 0),
+        (["rm", "site/my-robots.txt"], 0),
+    ],
+)
+def test_the_hook_stops_a_commit_that_deletes_the_file(tmp_path, monkeypatch, change, status):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "site").mkdir()
+    for name in ("robots.txt", "my-robots.txt"):
+        (tmp_path / "site" / name).write_text(GOOD)
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@shop.example"]
+    for step in (["init"], ["add", "."], ["commit", "-m", "Start"], change):
+        subprocess.run([*git, *step], check=True, capture_output=True)
+    run = run_command("lint", "--staged", GIT_DIR=str(tmp_path / ".git"), GIT_WORK_TREE=str(tmp_path))
+    assert (run.returncode, "deletes site/robots.txt" in run.stderr.decode()) == (status, bool(status))
+
+
+def test_no_file_is_a_bad_call():
+    assert run_command("lint").returncode == 2

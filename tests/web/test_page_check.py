@@ -1,6 +1,8 @@
+import pytest
+
 from tester.results import permalinks
 from tests.support.hosts import answer, redirect
-from tests.support.pages import api, as_json, dom, notices, press, text
+from tests.support.pages import api, as_json, dom, notices, press, text, values
 from tests.support.web_pages import NOINDEX, cases, page
 
 CLOSED = answer("User-agent: *\nDisallow: /b")
@@ -84,3 +86,14 @@ def test_the_permalink_stores_the_signals_and_not_the_page(client, host):
     stored = repr(permalinks.evidence_of(permalinks.find(result.request["PATH_INFO"].split("/")[2])))
     assert "noindex" in stored
     assert "members-only" not in stored
+
+
+@pytest.mark.parametrize("rule", ["/sale", "/other"])
+def test_every_obstacle_of_a_page_is_a_step(client, host, rule):
+    head = '<link rel="canonical" href="/pricing"><link rel="stylesheet" href="/assets/a.css">'
+    rules = answer(f"User-agent: *\nDisallow: /assets/\nDisallow: {rule}\n")
+    site = host({"/robots.txt": rules, "/sale": page(head, headers=[("X-Robots-Tag", "noindex")])}).origin
+    result = client.post("/indexability/", {"url": site + "/sale"}, follow=True)
+    first = "hidden-noindex" if rule == "/sale" else "remove-noindex"
+    assert values(result, "data-step") == [first, "own-canonical", "unblock-resources"]
+    assert "warning The canonical is another URL" in text(result)

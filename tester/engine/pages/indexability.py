@@ -80,6 +80,13 @@ class Visit(Struct, frozen=True):
     def names_other_canonical(self) -> bool:
         return bool(set(self.canonical_urls) - {plain_url(self.hops[-1].url)})
 
+    @property
+    def has_canonical_as_next_obstacle(self) -> bool:
+        """The canonical would still keep the page out of search once its block or its noindex is gone."""
+        signals = self.signals
+        is_kept_out = signals and not signals.refresh and (signals.has_noindex or self.hops[-1].is_blocked)
+        return bool(is_kept_out) and self.names_other_canonical
+
 
 def judge_page(visit: Visit) -> Indexability:
     if visit.hops[0].is_blocked:
@@ -158,7 +165,8 @@ def _canonicals(visit: Visit, signals: Signals, name: str) -> Iterator[Finding]:
         )
         yield make_finding("canonical-elsewhere:blocked", ERROR, (), message)
     elif visit.names_other_canonical:
-        yield make_finding("canonical-elsewhere", NOTE, (), f"The page asks to be indexed as {quoted(urls[0])}.")
+        severity = WARNING if visit.has_canonical_as_next_obstacle and signals.has_noindex else NOTE
+        yield make_finding("canonical-elsewhere", severity, (), f"The page asks to be indexed as {quoted(urls[0])}.")
     if ignored := next((canonical for canonical in signals.canonicals if canonical.ignored_because), None):
         message = f"The canonical {quoted(ignored.url)} does not count: {ignored.ignored_because}."
         yield make_finding("canonical-ignored", WARNING, (), message)

@@ -90,7 +90,7 @@ def _page_findings(visit: Visit, hosts: Mapping[str, HostFile]) -> Iterator[Find
             yield make_finding("home-page-noindex", ERROR, (), f"{visit.hops[-1].url} has {' and '.join(causes[:2])}.")
         elif finding.code == "soft-404":
             yield _reworded(make_finding("soft-404:home", finding.severity, (), finding.message))
-        elif finding.code == "canonical-elsewhere" and not finding.is_problem:
+        elif finding.code == "canonical-elsewhere" and finding.severity is not ERROR:
             if not _names_own_twin(visit, hosts):
                 yield replace(_reworded(finding), severity=WARNING)
         elif finding.code == "page-truncated":

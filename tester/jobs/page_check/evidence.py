@@ -27,7 +27,7 @@ class PageCheck(Struct, frozen=True):
     challenge: Challenge | None
     tested_at: datetime
     resources: ResourceCheck | None = None
-    """None where there was no HTML that the crawler would render."""
+    """None where there was no HTML to render, and for a blocked page in older results."""
     assumed_https: bool = False
     asked_again: bool = False
 

@@ -21,7 +21,8 @@ def run(request: PageCheckRequest, context: Context) -> PageCheck:
     page = read_page(target, guard, context)
     visit = visit_of(page, guard, crawler, now, context.budget)
     route_files = dict(guard.files)
-    is_rendered = visit.signals is not None and not visit.signals.refresh and not visit.hops[-1].is_blocked
+    # The files of a blocked page count too, since they are the next obstacle once it is allowed.
+    is_rendered = visit.signals is not None and not visit.signals.refresh
     document = page.document if is_rendered else None
     return PageCheck(
         url=target.url,

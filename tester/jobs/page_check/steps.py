@@ -63,7 +63,8 @@ _STEPS = {
         "The redirect ends at an address that robots.txt blocks. Allow that address, or redirect to another."
     ),
     "hidden-noindex": (
-        "To get the page out of search, allow it in robots.txt and keep the noindex. To get it in, remove both."
+        "To get the page out of search, allow it in robots.txt and keep the noindex. To get it in, allow it and "
+        "remove the noindex."
     ),
     "hidden-404": (
         "The page is gone, but the block keeps the crawler from finding that out, so the address can stay in search. "
@@ -85,6 +86,10 @@ _STEPS = {
     "remove-noindex": (
         "If the page belongs in search, remove the noindex. It usually comes from the page’s SEO settings, or from a "
         "switch that hides the whole site from search engines. One in a header comes from the server or the CDN."
+    ),
+    "own-canonical": (
+        "To get this address itself into search, its canonical must change too. It names another page, which search "
+        "engines would list instead. Point it at this page, usually in the page’s SEO settings."
     ),
     "check-canonical": "If the other address is the one to list, make sure that it is indexable itself.",
     "unblock-canonical": "If the other address is the one to list, allow it in robots.txt.",
@@ -116,10 +121,14 @@ def next_steps(check: PageCheck, problem_codes: set[str]) -> list[Step]:
         steps.append(_step("unblock-canonical"))
     elif check.verdict in _BY_VERDICT and not visit.blocked_hop:
         steps.append(_step(_BY_VERDICT[check.verdict]))
+    if visit.has_canonical_as_next_obstacle:
+        steps.append(_step("own-canonical"))
     if problem_codes & {"resource-blocked", "share-image-blocked"}:
         steps.append(_step("unblock-resources"))
     elif check.verdict is Indexability.INDEXABLE:
         steps.append(_step("mend-findings" if problem_codes else "ask-search-engine"))
+    if "soft-404" in problem_codes and all(step.code != "mend-findings" for step in steps):
+        steps.append(_step("mend-findings"))
     return list(dict.fromkeys(steps))
 
 

@@ -132,7 +132,8 @@ def verdict_steps(crawler: Crawler, target: Target, decision: Decision) -> Itera
     if crawler.purpose is Purpose.SEARCH and target.origin:
         if decision.verdict is Verdict.BLOCKED:
             yield Step(
-                "find-hidden-noindex", "Is it still in search? A blocked page cannot tell search engines to drop it."
+                "find-hidden-noindex",
+                "Whether you want it in search or out of it, the page’s own noindex and canonical count too.",
             )
         else:
             yield Step(

@@ -114,7 +114,7 @@ def test_a_windows_1252_pages_own_query(host, response):
     gone=(page(status=410), ["hidden-404"]),
     http_redirect=(redirect("/b"), ["hidden-redirect"]),
     refresh=(page(REFRESH), ["hidden-redirect"]),
-    canonical=(page(CANONICAL), ["hidden-canonical"]),
+    canonical=(page(CANONICAL), ["hidden-canonical", "own-canonical"]),
     server_error=(page(status=503), ["unblock", "page-503"]),
 )
 def test_what_a_block_hides(host, response, steps):

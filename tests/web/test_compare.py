@@ -129,3 +129,17 @@ def test_a_long_diff_shows_its_start_and_folds_the_rest(client):
     _, page = follow(client, "/compare/", old="User-agent: *\n", new="\n".join(["User-agent: *", *rules]))
     assert list(effects(page)) == ["User-agent: *", *rules]
     assert len(dom(page).css("details:not([open]) .edit")) == 51
+
+
+def test_the_summary_tells_who_is_let_back_in_however_much_else_changes(client):
+    old = "User-agent: GPTBot\nDisallow: /\n\nUser-agent: *\nDisallow: /lp\n\n"
+    old += "User-agent: bingbot\nDisallow: /de/\nDisallow: /lp\n"
+    new = "User-agent: *\nDisallow: /api/\nDisallow: /pr\n\nUser-agent: Googlebot\nDisallow: /customers\n"
+    result = client.post("/compare/", {"old": old, "new": new}, follow=True)
+    assert "GPTBot is no longer shut out." in text(result, ".verdict")
+
+
+def test_a_lost_rule_is_shown_by_a_plain_example_where_there_is_one(client):
+    new = "User-agent: *\nDisallow: /*=$\nDisallow: /wp-admin/\n\nUser-agent: bingbot\nDisallow: /de/\n"
+    result = client.post("/compare/", {"old": "#", "new": new}, follow=True)
+    assert "Line 3 blocks “/wp-admin/” for crawlers in general" in text(result)

@@ -104,6 +104,8 @@ def _most_telling(outcomes: list[Outcome]) -> list[Outcome]:
         topics: set[tuple[object, ...]] = {(outcome.after, it) for it in (*outcome.major_engines, ANY)}
         if outcome.is_loss:
             topics.add((outcome.has_search_engine, outcome.extent is Extent.WHOLE_SITE))
+        elif outcome.extent in _WIDE:
+            topics.update((outcome.after, "site", crawler.purpose) for crawler in outcome.crawlers.values())
         if place < _USUAL_OUTCOMES or not topics <= told:
             shown.append(outcome)
             told.update(topics)

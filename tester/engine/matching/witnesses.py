@@ -120,7 +120,8 @@ class StarRuleGaps:
 
     def __init__(self, star: RuleSet, budget: Budget) -> None:
         self._star, self._budget = star, budget
-        self._blocks = blocks_to_repeat(star)
+        # A rule without wildcards gives an example that its owner will recognise.
+        self._blocks = sorted(blocks_to_repeat(star), key=lambda rule: "*" in rule.pattern.rstrip("*"))
 
     def example_for(self, own: RuleSet) -> str | None:
         self._budget.check()

@@ -85,6 +85,7 @@ class JudgedTests(Struct, frozen=True):
     total: int
     passed: int
     failed: int
+    """Also those that could not be run."""
     results: list[JudgedTest]
     """In the order of their rows."""
 
@@ -93,15 +94,32 @@ class JudgedTests(Struct, frozen=True):
         return [test for test in self.results if not test.passed]
 
     @property
+    def not_run(self) -> int:
+        return sum(bool(test.problem) for test in self.results)
+
+    @property
+    def wrong(self) -> int:
+        """How many were run, and got another verdict than they expect."""
+        return self.failed - self.not_run
+
+    @property
+    def shortfall(self) -> str:
+        """As in "10 tests failed, and 3 could not be run"."""
+        if not self.wrong:
+            return f"{counted(self.not_run, 'test')} could not be run"
+        others = f", and {self.not_run:,} could not be run" if self.not_run else ""
+        return f"{counted(self.wrong, 'test')} failed{others}"
+
+    @property
     def failure_groups(self) -> list[list[JudgedTest]]:
-        """The failures, with those together that the same lines decide for the same crawlers, if there are several."""
+        """The failures, with several together that have the same cause. Those that could not be run come last."""
         alike: dict[object, list[JudgedTest]] = defaultdict(list)
         for at, test in enumerate(self.failures):
             causes = tuple((miss.line, miss.rule, *miss.crawlers) for miss in test.misses)
             has_lines = causes and all(miss.line for miss in test.misses)
-            alike[(test.expected, causes) if has_lines else at].append(test)
+            alike[(test.expected, causes) if has_lines else test.problem or at].append(test)
         groups = [[tests] if len(tests) >= _FEWEST_IN_GROUP else [[it] for it in tests] for tests in alike.values()]
-        return sorted(chain.from_iterable(groups), key=lambda tests: tests[0].row)
+        return sorted(chain.from_iterable(groups), key=lambda tests: (bool(tests[0].problem), tests[0].row))
 
     @property
     def passes(self) -> list[JudgedTest]:
@@ -109,7 +127,8 @@ class JudgedTests(Struct, frozen=True):
 
     @property
     def score(self) -> str:
-        return f"{self.passed:,} of {self.total:,} tests pass"
+        not_run = f", and {self.not_run:,} could not be run" if self.not_run else ""
+        return f"{self.passed:,} of {self.total:,} tests pass{not_run}"
 
 
 NO_TESTS = JudgedTests(0, 0, 0, [])
@@ -158,7 +177,7 @@ def crawlers_named(names: tuple[str, ...]) -> list[Crawler]:
 def headline_of(tests: JudgedTests, notices: Sequence[Notice], findings: Sequence[Finding] = ()) -> Headline:
     tone = tone_of(findings, notices, Tone.BAD if tests.failed else Tone.GOOD)
     if tests.failed:
-        word = f"{counted(tests.failed, 'test')} failed"
+        word = tests.shortfall
     elif has_doubt(notices):
         word = "Passed, with a doubt"
     else:

@@ -63,7 +63,7 @@ def format_tests(tests: Iterable[Expectation]) -> str:
     return "".join(
         format_test(test.verdict, test.url, test.crawlers) + "\n"
         if test.verdict and not test.problem
-        else " ".join(f"{_UNREAD}Row {test.row} of your list, {quoted(test.url)}: {test.problem}".split()) + "\n"
+        else " ".join(f"{_UNREAD}{quoted(test.url)}: {test.problem}".split()) + "\n"
         for test in tests
     )
 
@@ -78,8 +78,9 @@ def read_test_lines(opener: Opener) -> UrlList:
     urls = UrlList()
     for row, text in _meaningful_lines(opener):
         if text.startswith(_UNREAD):
-            why = text.removeprefix(_UNREAD)[:400]
-            test = Expectation(row, "?", problem=f"{why} Replace this line with the test.")
+            entry, _, why = text.removeprefix(_UNREAD)[:800].partition("”: ")
+            problem = f"{why} Replace this line with the test, or delete it.".lstrip()
+            test = Expectation(row, excerpt(entry.removeprefix("“")), problem=problem)
         elif parts := _parts(text):
             test = read_expectation(row, parts.verdict, parts.url, parts.crawlers)
         elif not urls.expectations and re.fullmatch(_HEADER_LINE, text[:300]):

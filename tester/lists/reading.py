@@ -13,6 +13,10 @@ from tester.lists.sitemaps import is_xml, parse_sitemap
 from tester.lists.tables import columns_of, is_text, unwrapped
 
 _XML_SECONDS = 15.0
+_NO_VERDICTS = (
+    "This file holds no expected verdicts, so it cannot be used as tests. Add a column “Expected” that says “allowed” "
+    "or “blocked”, or test it as a plain list of URLs, which shows those that are blocked."
+)
 
 
 def read_list(data: bytes, column: str = "", budget: Budget | None = None, *, urls_only: bool = False) -> UrlList:
@@ -44,7 +48,15 @@ def read_tests(data: bytes, column: str = "") -> UrlList:
             return read_test_lines(partial(open_text, data))
         urls = _read_table(columns, column, is_tests=True)
     if not urls.expectations:
-        raise Refusal("No column in this file holds expected verdicts. Add one that says “allowed” or “blocked”.")
+        raise Refusal(_NO_VERDICTS)
+    return urls
+
+
+def read_tests_file(data: bytes, column: str = "") -> UrlList:
+    """Read a whole file of tests. A plain list of URLs is refused once, and does not fail row by row."""
+    urls = read_tests(data, column)
+    if urls.expectations[1:] and not any(test.verdict for test in urls.expectations):
+        raise Refusal(_NO_VERDICTS)
     return urls
 
 

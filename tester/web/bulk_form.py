@@ -1,14 +1,20 @@
 """The form of /bulk/."""
 
 import re
+from collections import defaultdict
 from typing import Self
 
 from django import forms
 from msgspec.structs import replace
 
+from tester.engine.crawlers.crawler import ANY
 from tester.engine.crawlers.names import GOOGLEBOT, find_crawlers
 from tester.engine.errors import Refusal
+from tester.engine.matching.patterns import Verdict
+from tester.jobs.compare.evidence import Comparison
 from tester.jobs.compare.job import JOB as COMPARISON
+from tester.jobs.expectations import DEFAULT_CRAWLERS
+from tester.jobs.fix.evidence import Fix
 from tester.jobs.job import MAIN_FILE, Saved
 from tester.jobs.sources import optional_origin, why_not_editable
 from tester.jobs.url_test.job import JOB
@@ -20,6 +26,8 @@ from tester.web.uploads import Upload
 
 USUAL_CRAWLERS = ("Googlebot", "bingbot", "GPTBot", "OAI-SearchBot", "ClaudeBot", "PerplexityBot")
 
+# The longest list can be tested for this many.
+_MOST_CRAWLERS_CARRIED = 20
 _SITEMAP_ADDRESS = re.compile(r"\S{1,500}\.xml(?:\.gz)?(?:\?\S{0,500})?|\S{1,500}/sitemap(?:\.txt|/)?", re.IGNORECASE)
 
 
@@ -116,16 +124,31 @@ class BulkForm(JobForm):
 
 def starting_request(saved: Saved, site: str) -> UrlTestRequest:
     """Start from a result's URLs, with its file as the draft. Of several files, take that of `site`, or the first."""
-    request = UrlTestRequest(crawlers=[])
+    request = UrlTestRequest(crawlers=list(DEFAULT_CRAWLERS))
     files = {saved.job.site(saved.evidence): saved.job.files(saved.evidence).get(MAIN_FILE)}
     if saved.job is JOB:
         request = replace(JOB.again(saved), urls=[], sitemap="", list_of=saved.id)
         if not saved.evidence.draft:
             files = {file.origin: file.source for file in saved.evidence.files if site in ("", file.origin)}
     elif saved.job is COMPARISON:
-        compared = COMPARISON.again(saved)
-        request = UrlTestRequest(crawlers=compared.crawlers, urls=compared.urls)
+        request = UrlTestRequest(crawlers=_crawlers_of(saved.evidence), urls=COMPARISON.again(saved).urls)
+    elif isinstance(saved.evidence, Fix):
+        request = UrlTestRequest(crawlers=_crawlers_of(saved.evidence.comparison))
     for origin, source in files.items():
         if source and not why_not_editable(source):
             return replace(request, draft=source.data, site=origin)
     return request
+
+
+def _crawlers_of(comparison: Comparison) -> list[str]:
+    """Return Googlebot, bingbot and enough others for a list to show each change, unless only some were compared."""
+    if comparison.crawlers:
+        return comparison.crawlers
+    affected: dict[tuple[str, Verdict], list[str]] = defaultdict(list)
+    for change in (*comparison.changes.changes, *comparison.changes.possible_changes):
+        affected[change.path, change.after] += change.crawlers
+    chosen = list(DEFAULT_CRAWLERS)
+    for names in affected.values():
+        if set(chosen).isdisjoint(names):
+            chosen.append(next((name for name in (*USUAL_CRAWLERS, ANY) if name in names), names[0]))
+    return chosen[:_MOST_CRAWLERS_CARRIED]

@@ -9,7 +9,8 @@ from tester.engine.urls import Target
 from tester.jobs.url_test.caveats import about_urls
 from tester.jobs.url_test.report import UrlTestReport
 from tester.jobs.url_test.rows import Cell, rows
-from tester.jobs.url_test.tallies import by_clicks
+from tester.jobs.url_test.tallies import BlockingLine, by_clicks, rows_of
+from tester.jobs.url_test.ticks import tick_name
 from tester.results.stored_result import StoredResult
 from tester.web.onward import onward_links
 from tester.web.result_page import PageLayout, Query
@@ -17,6 +18,10 @@ from tester.web.result_page import PageLayout, Query
 FILTERS = ("q", "verdict", "crawler", "line", "site")
 QUERY_NAMES = (*FILTERS, "page")
 PAGE_ROWS = 100
+
+_MOST_LINES = 50
+# Django takes 1,000 fields in a form.
+_MOST_BOXES = 800
 
 
 def lay_out(result: StoredResult, query: Query) -> PageLayout:
@@ -30,6 +35,9 @@ def lay_out(result: StoredResult, query: Query) -> PageLayout:
     context = {
         "onward": onward_links(sites, file_of=result.id if draft else "", without="bulk"),
         "editable_files": [file for file in ([draft] if draft else report.files) if file.is_editable],
+        "blocking_lines": _blocking_lines(report),
+        "freeable": _freeable_origins(report) if result.id else [],
+        "tick_name": tick_name,
         "wanted": wanted,
         "is_filtered": any(wanted.values()),
         "verdict_choices": _verdict_choices(report),
@@ -41,6 +49,20 @@ def lay_out(result: StoredResult, query: Query) -> PageLayout:
         "pages": pages,
     }
     return PageLayout("results/bulk/page.html", context)
+
+
+def _blocking_lines(report: UrlTestReport) -> list[tuple[BlockingLine, list[int]]]:
+    """Return the first lines, each with as many of its rows as its share of the page allows."""
+    lines = report.blocking_lines[:_MOST_LINES]
+    found = zip(lines, rows_of(lines, report.grid, report.targets), strict=True)
+    return [(line, by_clicks(rows, report.clicks)[: min(PAGE_ROWS, _MOST_BOXES // len(lines))]) for line, rows in found]
+
+
+def _freeable_origins(report: UrlTestReport) -> list[str]:
+    """Return the files whose blocked URLs can be ticked, as their lines name them. Tests say already what to free."""
+    editable = {file.origin if report.files[1:] else "" for file in report.files if file.is_editable}
+    blocking = dict.fromkeys(line.origin for line in report.blocking_lines[:_MOST_LINES])
+    return [] if report.tests else [origin for origin in blocking if origin in editable]
 
 
 def _page_number(asked: str, pages: int) -> int:

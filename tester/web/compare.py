@@ -9,6 +9,7 @@ from tester.fetching.source import Source
 from tester.jobs.compare.job import JOB
 from tester.jobs.compare.request import CompareRequest
 from tester.jobs.compare.run import own_paths_of
+from tester.jobs.excerpts import stored_file
 from tester.jobs.job import Saved
 from tester.jobs.sources import optional_origin
 from tester.lists.markdown import pasted_lines
@@ -73,6 +74,13 @@ def form(request: HttpRequest) -> HttpResponse:
         if job is not JOB:
             raise Http404
         return show_form(request, _refill(earlier).unbound())
+    if result_id := request.GET.get("new_of"):
+        with not_found_if_gone():
+            file = runner.excerpt(result_id, visitor_of(request), stored_file)
+        if not file.source:
+            raise Http404
+        started = CompareRequest(old=request.GET.get("url") or file.site, new=file.source)
+        return show_form(request, _refill(started).unbound())
     return show_form(request, CompareForm(initial=request.GET.dict()))
 
 

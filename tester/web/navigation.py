@@ -35,7 +35,7 @@ NAV_LINKS = (
     NavLink(
         "editor",
         "Edit",
-        "Fix the file or shut out AI training, and see what each edit does before you publish it.",
+        "Fix the file, shut out AI training, or check a whole new file. See what changes before you publish it.",
         (Tab("editor", "Edit the file"), Tab("compare", "Compare two files")),
     ),
 )

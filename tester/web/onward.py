@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from tester.jobs.expectations import DEFAULT_CRAWLERS
 from tester.web.links import url
 from tester.web.result_page import Action
 
 
 def onward_links(
-    sites: Sequence[str], crawlers: Sequence[str] = (), *, file_of: str = "", without: str = ""
+    sites: Sequence[str], crawlers: Sequence[str] = DEFAULT_CRAWLERS, *, file_of: str = "", without: str = ""
 ) -> list[Action]:
     """`file_of` is the id of a result whose file is not the live one. `without` is the route of a tool to leave out."""
     sites = list(filter(None, sites))

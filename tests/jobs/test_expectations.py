@@ -49,7 +49,7 @@ def test_a_closed_site_blocks_all_ai_training():
 
 def test_an_unreadable_line_counts_and_fails():
     tests = judged("allowed /\nalowed /a\nallowed /b")
-    assert (tests.score, [test.row for test in tests.failures]) == ("2 of 3 tests pass", [2])
+    assert (tests.score, [test.row for test in tests.failures]) == ("2 of 3 tests pass, and 1 could not be run", [2])
 
 
 @pytest.mark.parametrize(

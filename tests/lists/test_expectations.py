@@ -148,7 +148,7 @@ def test_a_response_header_is_no_verdict():
 
 
 def test_a_workbook_without_verdicts_is_no_list_of_tests():
-    with pytest.raises(Refusal, match="holds expected verdicts"):
+    with pytest.raises(Refusal, match="holds no expected verdicts"):
         read_tests(workbook(Sheet=[["URL"], ["/a"]]))
 
 

@@ -4,7 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.support.hosts import answer
-from tests.support.pages import dom, text
+from tests.support.pages import dom, press, text
 from tests.support.traffic import shop_log
 from tests.support.web_pages import page
 
@@ -84,3 +84,28 @@ def test_each_result_about_a_live_site_leads_to_its_audit(client, host, form):
     site = host({"/robots.txt": answer(RULES), "/a": page()}).origin
     result = client.post(form, {"url": site + "/a", "urls": site + "/a", "new": DRAFT}, follow=True)
     assert value(follow(client, result, "Audit"), "sites") == site
+
+
+def ticked(form):
+    return [box.attributes["value"] for box in dom(form).css("[name=crawlers][checked]")]
+
+
+def test_a_whole_new_file_leads_from_one_url_to_its_comparison_and_to_a_list_for_all_that_it_affects(client, host):
+    site = host(RULES).origin
+    new = "User-agent: *\nDisallow: /pr\n\nUser-agent: Googlebot\nDisallow: /cart\n"
+    assert follow(client, client.get("/"), "compare it with your live one").request["PATH_INFO"] == "/compare/"
+    one = client.post("/", {"url": site + "/pricing", "robots_txt": new}, follow=True)
+    form = follow(client, one, "see all that it opens and closes")
+    assert (value(form, "url"), value(form, "new")) == (site, new.strip())
+    compared = press(client, form, dom(form).css_first("button.primary").text(strip=True))
+    assert ticked(follow(client, compared, "Test your own URLs")) == ["Googlebot", "bingbot", "GPTBot"]
+
+
+def test_an_audit_leads_to_a_list_for_both_of_its_search_engines(client, host):
+    result = client.post("/audit/", {"sites": host({"/robots.txt": answer(DRAFT), "/": page()}).origin}, follow=True)
+    assert ticked(follow(client, result, "Test a list of URLs")) == ["Googlebot", "bingbot"]
+
+
+def test_a_list_takes_its_crawlers_into_the_editor(client):
+    result = client.post("/bulk/", {"urls": "/a\n/b", "robots_txt": RULES, "crawlers": ["GPTBot"]}, follow=True)
+    assert value(follow(client, result, "Open it in the editor"), "crawlers") == "GPTBot"

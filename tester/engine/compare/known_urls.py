@@ -15,6 +15,7 @@ class Kind(StrEnum):
     """How a URL came to be known, the weightiest first."""
 
     VISITED = "visited"
+    LISTED = "listed"
     SITEMAP = "sitemap"
     RESOURCE = "resource"
     LINK = "link"
@@ -26,6 +27,7 @@ class Kind(StrEnum):
 
 _NOUNS = {
     Kind.VISITED: ("page that had a search visit", "pages that had search visits"),
+    Kind.LISTED: ("URL of your list", "URLs of your list"),
     Kind.SITEMAP: ("page of your sitemap", "pages of your sitemap"),
     Kind.RESOURCE: ("file that your home page needs", "files that your home page needs"),
     Kind.LINK: ("page linked from your home page", "pages linked from your home page"),
@@ -66,6 +68,8 @@ class Crawling(Struct, frozen=True):
 
 
 class KnownUrls(Struct, frozen=True, kw_only=True, dict=True):
+    listed: list[str] = []
+    """Those of a list that the owner tested."""
     sitemap: list[str] = []
     resources: list[str] = []
     """The styles, scripts and images of the home page."""
@@ -90,7 +94,12 @@ class KnownUrls(Struct, frozen=True, kw_only=True, dict=True):
     @cached_property
     def by_kind(self) -> dict[Kind, list[str]]:
         """The URLs that search engines should keep, for each kind that is known."""
-        kinds = {Kind.SITEMAP: self.sitemap, Kind.RESOURCE: self.resources, Kind.LINK: self.links}
+        kinds = {
+            Kind.LISTED: self.listed,
+            Kind.SITEMAP: self.sitemap,
+            Kind.RESOURCE: self.resources,
+            Kind.LINK: self.links,
+        }
         visited = {} if self.visits is None else {Kind.VISITED: list(compress(self.visits, self.visits.values()))}
         return visited | {kind: list(dict.fromkeys(paths)) for kind, paths in kinds.items() if paths}
 

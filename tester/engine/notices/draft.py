@@ -113,8 +113,8 @@ WORDINGS = {
     "not-weighed:left-behind": Wording(
         DOUBT,
         "Not checked against your site’s URLs",
-        "This draft was edited further without the audit or traffic report that it came from, so it may close pages "
-        "that you need. While that report exists, “Go on editing” checks it again in the browser that first opened it.",
+        "This draft was edited further without the audit, list or report that it came from, so it may close pages "
+        "that you need. While that result exists, “Go on editing” checks it again in the browser that first opened it.",
     ),
     "not-weighed:too-large": Wording(
         DOUBT,

@@ -2,7 +2,7 @@
 
 Styles, scripts and images are freed first. The other tests are taken from the shortest path to the longest, so a
 folder's rule comes first and may settle the URLs in it. A step may break a test of a longer path, which then gets its
-exception in turn.
+exception in turn. Where too many URLs are to open for each to get a rule, a folder that holds several is opened whole.
 """
 
 from collections import defaultdict
@@ -16,6 +16,7 @@ from tester.engine.budget import Budget
 from tester.engine.crawlers.names import find_crawler
 from tester.engine.editing.proposal import NoEdit, Offer, Proposal, confirm, require_rules_file
 from tester.engine.editing.resources import free_resources
+from tester.engine.editing.rule_plans import Extent, folder_of
 from tester.engine.editing.verdict_change import Whom
 from tester.engine.matching.patterns import Verdict
 from tester.engine.matching.robots import RobotsFile
@@ -30,6 +31,8 @@ from tester.jobs.expectations import JudgedTest
 
 MAX_FIXES = 25
 
+_FEWEST_FOR_FOLDER = 5
+
 # These are about the file at one step, whose line numbers the next step moves.
 _STEP_CAVEATS = ("cdn-lines", "exceptions", "not-reached", "resources-left")
 
@@ -43,7 +46,8 @@ def fix_all(robots: RobotsFile, suite: Suite, budget: Budget) -> Proposal:
     for at in _broadest_first(tests):
         if not tests[at].passed and tried < MAX_FIXES:
             tried += 1
-            if found := _best_fix(edited, at, tests, settled, suite, budget):
+            found = _folder_fix(edited, at, tests, MAX_FIXES - tried, suite, budget)
+            if found := found or _best_fix(edited, at, tests, settled, suite, budget):
                 fix, tests = found
                 fixes.append(fix)
                 edited = robots.with_data(fix.data)
@@ -109,6 +113,23 @@ def _broadest_first(tests: list[JudgedTest]) -> list[int]:
     """
     readable = [at for at, test in enumerate(tests) if not test.problem]
     return sorted(readable, key=lambda at: (len(normalise(tests[at].url).path), not tests[at].passed))
+
+
+def _folder_fix(
+    robots: RobotsFile, at: int, tests: list[JudgedTest], fixes_left: int, suite: Suite, budget: Budget
+) -> tuple[Proposal, list[JudgedTest]] | None:
+    """Open the test's folder, if the URLs cannot all be opened singly and no test minds."""
+    to_open = [test for test in tests if test.misses and test.expected is Verdict.ALLOWED]
+    if len(to_open) <= fixes_left + 1 or tests[at] not in to_open:
+        return None
+    folder = folder_of(normalise(tests[at].url).path)
+    if folder == "/" or sum(normalise(test.url).path.startswith(folder) for test in to_open) < _FEWEST_FOR_FOLDER:
+        return None
+    for way in _ways(replace(wish_of(tests[at], suite.crawlers), scope=Extent.FOLDER), robots, budget):
+        after = suite.run(Source(way.data), budget).results
+        if after[at].passed and all(new.passed for old, new in zip(tests, after, strict=True) if old.passed):
+            return way, after
+    return None
 
 
 def _best_fix(

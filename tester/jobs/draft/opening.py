@@ -21,12 +21,14 @@ from tester.jobs.draft.job import JOB
 from tester.jobs.draft.known_urls import known_urls_of
 from tester.jobs.draft.request import DraftRequest
 from tester.jobs.draft.suite import MAX_TESTS, joined_tests
+from tester.jobs.expectations import DEFAULT_CRAWLERS
 from tester.jobs.fix.evidence import Fix
 from tester.jobs.job import MAIN_FILE, Saved
 from tester.jobs.sources import origin_of, require_editable, why_not_editable
 from tester.jobs.traffic.evidence import WeighedTraffic
 from tester.jobs.traffic.page_tests import page_tests
 from tester.jobs.url_test.evidence import UrlTest
+from tester.jobs.url_test.ticks import tests_for_ticks
 from tester.lists.expectations import format_test, format_tests
 
 _DECIDED = (Verdict.ALLOWED, Verdict.BLOCKED)
@@ -45,7 +47,11 @@ def request_from(saved: Saved, site: str, url: str, crawler: str, want: str, pag
         tests.append(_hiding_tests(_hidden_in(evidence, request.site)))
     if isinstance(evidence, UrlTest):
         tests += _tests_of(evidence, "" if want in _DECIDED else url, crawler)
-        request = replace(request, crawlers=", ".join(evidence.crawlers) if evidence.expectations else "")
+        is_about_others = evidence.targets[1:] and not set(evidence.crawlers) <= set(DEFAULT_CRAWLERS)
+        if evidence.expectations or is_about_others:
+            request = replace(request, crawlers=", ".join(evidence.crawlers))
+    if isinstance(evidence, Comparison):
+        request = replace(request, crawlers=", ".join(evidence.crawlers))
     if isinstance(evidence, WeighedTraffic):
         tests += page_tests(evidence, pages)
     if url and want in _DECIDED:
@@ -80,6 +86,14 @@ def _hiding_tests(hidden: HiddenPages) -> str:
     pages = islice(hidden.items(), _MOST_HIDING_TESTS)
     tests = [format_test(Verdict.BLOCKED, path, () if names == _MAJOR else tuple(names)) for path, names in pages]
     return "\n".join(["# These are hidden on purpose.", *tests]) if tests else ""
+
+
+def freeing_request(saved: Saved, site: str, *ticks: str) -> DraftRequest:
+    """Return a list's file, with the tests that free the ticked URLs and no others of the list."""
+    request = request_from(saved, site, "", "", "")
+    if not isinstance(saved.evidence, UrlTest) or saved.evidence.expectations:
+        return request
+    return replace(request, tests=joined_tests(tests_for_ticks(saved.evidence, request.site, set(ticks), MAX_TESTS)))
 
 
 def _platform_in(audit: Audit, origin: str) -> Guess | None:

@@ -3,17 +3,20 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
 from tester.engine.budget import Budget
 from tester.engine.editing.proposal import NoEdit
 from tester.engine.errors import Question, Refusal, TooLarge
 from tester.engine.notices import Notice, notice
 from tester.engine.urls import normalise
 from tester.fetching.source import Source
-from tester.jobs.expectations import JudgedTests, judge_tests
+from tester.jobs.expectations import DEFAULT_CRAWLERS, JudgedTests, judge_tests
 from tester.lists.entries import Expectation
 from tester.lists.expectations import format_tests
-from tester.lists.reading import read_tests
+from tester.lists.reading import read_tests, read_tests_file
 
+TESTS_FILE = "robots-tests.txt"
 MAX_TESTS = 5_000
 MAX_TEST_CHARACTERS = 1_000_000
 
@@ -32,9 +35,16 @@ def tests_in(text: str) -> list[Expectation]:
 
 def with_tests_from(text: str, file: bytes, column: str) -> str:
     """Return the text with the tests of an uploaded file added as lines."""
-    if not (added := read_tests(file, column).expectations):
+    if not (added := read_tests_file(file, column).expectations):
         raise Refusal("This file holds no tests.")
     return joined_tests([text, format_tests(added)])
+
+
+def tests_to_keep(text: str, crawlers: Sequence[str]) -> str:
+    """Return tests that mean the same on the command line, which knows nothing of the crawlers chosen in the editor."""
+    if not crawlers or tuple(crawlers) == DEFAULT_CRAWLERS:
+        return joined_tests([text])
+    return format_tests(replace(test, crawlers=test.crawlers or tuple(crawlers)) for test in tests_in(text))
 
 
 def joined_tests(texts: Iterable[str]) -> str:

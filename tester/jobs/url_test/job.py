@@ -6,6 +6,7 @@ from tester.jobs.context import Context
 from tester.jobs.job import MAIN_FILE, SMALL_INPUT_BYTES, Job, Limits, Saved
 from tester.jobs.url_test.evidence import UrlTest
 from tester.jobs.url_test.json_output import json_chunks
+from tester.jobs.url_test.known_urls import known_urls
 from tester.jobs.url_test.report import UrlTestReport, build_report
 from tester.jobs.url_test.request import UrlTestRequest
 from tester.jobs.url_test.run import run
@@ -102,4 +103,5 @@ JOB = Job(
     files=_files,
     site=_site,
     limits=Limits(upload_bytes=MAX_LIST_BYTES),
+    known_urls=known_urls,
 )

@@ -7,6 +7,7 @@ from itertools import compress, count
 from msgspec import Struct
 
 from tester.engine.matching.patterns import Verdict
+from tester.engine.urls import Target
 from tester.jobs.url_test.evidence import UrlTest
 from tester.jobs.url_test.grid import Grid
 
@@ -88,6 +89,17 @@ def blocking_lines(test: UrlTest) -> list[BlockingLine]:
         clicks = _clicks_of(own, test.clicks) if test.clicks else None
         found.append(BlockingLine(*key, rules[key], [*crawlers[key]], len(own), examples, clicks))
     return sorted(found, key=lambda group: (-(group.clicks or 0), -group.urls))
+
+
+def rows_of(lines: list[BlockingLine], grid: Grid, targets: list[Target]) -> list[list[int]]:
+    """Return, for each of these lines, the rows that it blocks."""
+    blocks = {at: it.line for at, it in enumerate(grid.decisions) if it.verdict is Verdict.BLOCKED}
+    has_several_files = any(line.origin for line in lines)
+    rows: dict[tuple[str, int | None], set[int]] = defaultdict(set)
+    for column in grid.columns:
+        for row in _rows_at(blocks, column):
+            rows[targets[row].origin if has_several_files else "", blocks[column[row]]].add(row)
+    return [sorted(rows[line.origin, line.line]) for line in lines]
 
 
 def by_clicks(rows: list[int], clicks: list[int | None]) -> list[int]:

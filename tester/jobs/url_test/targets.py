@@ -31,9 +31,9 @@ def gather_entries(request: UrlTestRequest, context: Context) -> UrlList:
     if request.draft is None or request.site or request.sitemap:
         context.fetcher.note_given(urls.texts)
     if request.tests is not None:
-        from tester.lists.reading import read_tests
+        from tester.lists.reading import read_tests_file
 
-        tests = read_tests(request.tests, request.column)
+        tests = read_tests_file(request.tests, request.column)
         if not tests.expectations:
             raise Refusal("There are no tests. Write one on each line, as in “blocked /cart/”.")
         # A test that cannot be read fails, which says all that there is to say about it.

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from tester.engine.errors import Refusal
-from tester.jobs.draft.opening import corrected_request, request_from
+from tester.jobs.draft.opening import corrected_request, freeing_request, request_from
 from tester.jobs.draft.request import CHANGE_VERDICT, DraftRequest
 from tester.jobs.draft.suite import joined_tests
+from tester.jobs.url_test.ticks import TICK
 from tester.queue import runner
 from tester.queue.visitor import Visitor
 from tester.web.editor.form import DOWNLOADS, EditorForm
@@ -20,6 +21,11 @@ def linked_request(link: Mapping[str, str], visitor: Visitor) -> DraftRequest:
     with not_found_if_gone():
         if link.get("correct"):
             return runner.excerpt(link["from"], visitor, corrected_request, link.get("site", ""), *answers_in(link))
+        if link.get("ticked"):
+            # A box's value is the origin of its file, where the list has several.
+            site = link.get("site", "")
+            ticks = sorted(name for name, value in link.items() if name.startswith(TICK) and site in ("", value))
+            return runner.excerpt(link["from"], visitor, freeing_request, site, *ticks)
         return runner.excerpt(link["from"], visitor, request_from, *asked)
 
 

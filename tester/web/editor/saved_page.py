@@ -7,6 +7,7 @@ from tester.engine.platforms.table import CLOUDFLARE, PLATFORMS
 from tester.engine.syntax.textarea import can_be_copied, editable_text
 from tester.jobs.draft.job import JOB
 from tester.jobs.draft.report import DraftReport
+from tester.jobs.draft.suite import TESTS_FILE, tests_to_keep
 from tester.jobs.files import parsed_for_editing
 from tester.results.stored_result import StoredResult
 from tester.web.editor.form import EditorForm
@@ -44,6 +45,13 @@ def _old_file(report: DraftReport) -> list[bytes]:
     return [report.instructions.old_file]
 
 
-_FILES = {"old-robots.txt": Download("old-robots.txt", "text/plain", _old_file)}
+def _tests_file(report: DraftReport) -> list[str]:
+    return [tests_to_keep(report.tests_text, report.crawlers)]
+
+
+_FILES = {
+    "old-robots.txt": Download("old-robots.txt", "text/plain", _old_file),
+    TESTS_FILE: Download(TESTS_FILE, "text/plain", _tests_file),
+}
 
 PAGE = ResultPage(JOB, _lay_out, EditorForm.from_request, downloads=_FILES)

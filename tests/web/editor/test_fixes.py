@@ -14,7 +14,7 @@ def added(client, page, action, rules=RULES, **typed):
 def test_failing_tests_are_fixed_together_and_undone_together(client):
     tests = "blocked /cart/a\nblocked /cart/\nallowed /cart/help\nallowed /printers\nblocked / GPTBot\nnonsense"
     page = press(client, press(client, start(client, tests=tests), "show tests"), "take tests")
-    assert text(page, "h1") == "5 of 6 tests pass"
+    assert text(page, "h1") == "5 of 6 tests pass, and 1 could not be run"
     assert draft_of(client, page).decode().split("\n") == [
         *["User-agent: *", "Allow: /printers$", "Disallow: /print", "Disallow: /admin/"],
         *["Allow: /cart/help$", "Disallow: /cart/", ""],

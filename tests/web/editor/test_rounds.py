@@ -88,7 +88,7 @@ def test_the_list_of_repairs_keeps_its_ticks_when_typing_moves_their_lines(clien
 @pytest.mark.parametrize("pattern", ["/shop/*?sort=", "/*.pdf$", "/cart$", "https://example.com/a/*"])
 def test_what_looks_like_a_rule_gets_no_edit_and_asks_for_a_real_url(client, pattern):
     page = start(client, RULES + "Disallow: /*?sort=$\n", tests=f"blocked {pattern}")
-    assert text(page, "h1") == "0 of 1 tests pass"
+    assert text(page, "h1") == "0 of 1 tests pass, and 1 could not be run"
     assert "fix 1" not in actions(page)
     assert "real URL" in text(page, "[data-test=fails]")
     assert "real URL" in text(press(client, page, "ask", url=pattern, want="blocked"), "#problems")
@@ -152,13 +152,13 @@ def test_lines_that_were_not_edited_keep_their_bytes(client):
 def test_tests_from_a_workbook_become_lines_and_a_bad_row_still_fails(client):
     book = workbook(Tests=[["URL", "Expected", "Bot"], ["/admin/", "blocked"], ["/a", "allowed", "Googelbot"]])
     page = press(client, start(client, tests="allowed /"), "check", tests_file=SimpleUploadedFile("t.xlsx", book))
-    assert text(page, "h1") == text(press(client, page, "check"), "h1") == "2 of 3 tests pass"
+    assert text(page, "h1") == text(press(client, page, "check"), "h1") == "2 of 3 tests pass, and 1 could not be run"
     assert "Googelbot" in text(page, "[data-test=fails]")
 
 
 def test_a_test_on_another_site_does_not_pass(client):
     page = start(client, site="example.com", tests="allowed https://example.com/\nallowed https://cdn.example.com/")
-    assert text(page, "h1") == "1 of 2 tests pass"
+    assert text(page, "h1") == "1 of 2 tests pass, and 1 could not be run"
 
 
 @pytest.mark.parametrize("action", ["check", "save", "show tidy"])

@@ -106,3 +106,10 @@ def test_many_urls_do_not_open_their_folder_while_one_in_it_is_to_stay_blocked(c
         client, editor.press(client, editor.press(client, opened, "take tests"), "show tests"), "take tests"
     )
     assert text(taken, "h1") == "31 of 31 tests pass"
+
+
+def test_a_box_left_empty_does_not_accept_a_loss_by_the_draft(client, host):
+    result = listed(client, site=host(RULES).origin, robots_txt=RULES.replace("/lp", "/lp\nDisallow: /pricing$"))
+    taken = editor.press(client, press(client, result, ALLOW, **ticks(result, "/lp/sale")), "take tests")
+    assert "blocked  /pricing  Googlebot" not in lines_of_tests(taken)
+    assert editor.tone(taken) == "bad"

@@ -37,7 +37,8 @@ def tests_for_ticks(test: UrlTest, origin: str, ticks: Collection[str], most: in
     kept: _Crawlers = defaultdict(dict)
     # Where there is no room for all, those that share a line with a ticked URL are the likeliest to open with it.
     for row, crawler, _ in sorted(blocks, key=lambda block: block[2] not in opened_lines):
-        if crawler not in freed.get(path := test.targets[row].path, ()):
+        path = test.targets[row].path
+        if crawler not in freed.get(path, ()) and not _is_open_today(test, row, crawler):
             kept[path][crawler] = None
     yield "# You ticked these."
     yield from (format_test(Verdict.ALLOWED, path, tuple(crawlers)) for path, crawlers in freed.items())
@@ -47,6 +48,13 @@ def tests_for_ticks(test: UrlTest, origin: str, ticks: Collection[str], most: in
     yield from (format_test(Verdict.BLOCKED, path, tuple(kept[path])) for path in list(kept)[:room])
     if len(kept) > room:
         yield f"# There is no room to test {counted(len(kept) - room, 'more blocked URL')}, which an edit may open."
+
+
+def _is_open_today(test: UrlTest, row: int, crawler: str) -> bool:
+    """A test that such a URL is blocked would say that its loss is meant, which a box left empty does not."""
+    if not (live := test.live):
+        return False
+    return live.decisions[live.columns[test.crawlers.index(crawler)][row]].verdict is Verdict.ALLOWED
 
 
 def _blocks(test: UrlTest, origin: str) -> Iterator[tuple[int, str, int | None]]:

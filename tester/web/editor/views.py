@@ -12,8 +12,10 @@ from tester.jobs.draft.instructions import file_to_publish
 from tester.jobs.draft.job import JOB
 from tester.jobs.draft.report import DraftReport
 from tester.jobs.draft.request import DraftRequest
+from tester.jobs.draft.suite import TESTS_FILE, tests_to_keep
 from tester.jobs.excerpts import stored_file
 from tester.jobs.sources import optional_origin
+from tester.lists.expected_cells import crawlers_in
 from tester.queue import runner
 from tester.visitors import REFUSAL_KEY, visitor_of
 from tester.web.editor.form import DOWNLOADS, EditorForm, StartForm
@@ -84,7 +86,16 @@ def _handle_action(request: HttpRequest, form: EditorForm) -> HttpResponse:
         return submit_form(request, form, PAGE)
     if form.verb in DOWNLOADS:
         return _download(request, form)
+    if form.verb == "export-tests":
+        return _download_tests(request, form)
     return _show_round(request, form)
+
+
+def _download_tests(request: HttpRequest, form: EditorForm) -> HttpResponse:
+    with form.errors_at(None):
+        if form.is_valid():
+            return _attachment(TESTS_FILE, tests_to_keep(form.text_of("tests"), crawlers_in(form.typed("crawlers"))))
+    return _show(request, form, None)
 
 
 def _download(request: HttpRequest, form: EditorForm) -> HttpResponse:
@@ -97,6 +108,10 @@ def _download(request: HttpRequest, form: EditorForm) -> HttpResponse:
         return _show(request, form, None)
     is_plain = form.verb == "download-plain"
     name, data = ("robots.txt", form.draft) if is_plain else file_to_publish(form.unchecked_draft)
+    return _attachment(name, data)
+
+
+def _attachment(name: str, data: bytes | str) -> HttpResponse:
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     return HttpResponse(data, "text/plain; charset=utf-8", headers=headers)
 

@@ -54,3 +54,14 @@ def test_anyone_can_download_a_saved_draft_and_go_on_editing(client):
     page = client.get("/editor/", {"from": link.split("/")[2]})
     assert (text(page, "h1"), fields_of(page)["crawlers"]) == ("1 of 1 tests pass", "search")
     assert draft_of(client, press(client, page, "reset")) == RULES.encode()
+
+
+@pytest.mark.parametrize(
+    ("crawlers", "kept"),
+    [("Googlebot, bingbot", "# Ours\nblocked /admin/\n"), ("GPTBot", "blocked  /admin/  GPTBot\n")],
+)
+def test_the_tests_download_with_their_crawlers_from_the_editor_and_the_saved_page(client, crawlers, kept):
+    page = press(client, start(client), "check", tests="# Ours\r\nblocked /admin/", crawlers=crawlers)
+    assert press(client, page, "export-tests").content.decode() == kept
+    link = dom(press(client, page, "save")).css_first("[aria-labelledby=tests-heading] a")
+    assert client.get(link.attributes["href"]).getvalue().decode() == kept

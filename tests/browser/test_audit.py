@@ -75,3 +75,21 @@ def test_the_editor_opens_on_what_the_correction_does_and_folds_the_rest(open_pa
     assert faults_in_view(page) == []
     page.get_by_role("link", name="AI crawlers").click()
     expect(page.locator("#purposes")).to_be_in_viewport()
+
+
+def test_on_a_phone_ai_training_is_a_tap_away_and_a_save_does_not_pass_its_edit_by(open_page, host):
+    shop = host({"/robots.txt": answer(RULES), "/": html_page("<h1>Kettles</h1>")})
+    shop.routes["/sitemap.xml"] = urlset(["/essentials/salt"], shop.origin)
+    page = open_page("/audit/", viewport={"width": 375, "height": 700})
+    page.get_by_label("Site, or sites").fill(shop.origin)
+    page.get_by_role("button", name="Audit").click()
+    page.get_by_role("button", name="Review and publish").click()
+    link = page.get_by_role("link", name="Block AI training")
+    expect(link).to_be_in_viewport()
+    link.click()
+    page.locator("[value='show block:ai-training']").click()
+    page.locator("#proposal").wait_for()
+    page.get_by_role("button", name="Save").first.click()
+    expect(page.locator("#left-behind")).to_be_in_viewport()
+    page.get_by_role("button", name="Save without it").click()
+    expect(page.locator("#draft")).not_to_contain_text("ClaudeBot")

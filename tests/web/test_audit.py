@@ -248,6 +248,7 @@ def test_a_question_lists_its_pages_and_says_what_an_exception_leaves_blocked(cl
 def test_freeing_the_home_pages_picture_is_no_whole_fix_while_the_others_stay_blocked(client, web, rule, folder, tone):
     shop = open_shop(web, f"{RULES}Disallow: {rule}\n", {"/": page(f'<h1>Wool</h1><img src="{folder}hero.jpg?v=1">')})
     first = audit(client)
+    assert "fixes 1 problem" not in text(first, ".remedy")
     narrow = editing.draft_of(client, send_answers(client, first)).decode()
     tests = f"allowed {folder}mug.png?v=2 Googlebot-Image\nallowed {folder}a.jpg\nblocked {folder}prices.pdf"
     wide = send_answers(client, first, "Yes. Open the pictures")

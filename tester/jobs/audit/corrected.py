@@ -26,6 +26,7 @@ from tester.jobs.audit.file_problems import is_editable
 from tester.jobs.audit.hidden_pages import joined
 from tester.jobs.audit.hosts import short_name
 from tester.jobs.audit.known_urls import known_urls_of
+from tester.jobs.audit.pictures import PICTURES_BLOCKED
 from tester.jobs.audit.site_platform import guess_platform
 from tester.jobs.compare.report import CompareReport, report_on_edit
 from tester.jobs.files import findings_of
@@ -137,7 +138,9 @@ def _plan(exam: Examination, faults: list[Finding], budget: Budget) -> FixPlan:
     with suppress(TooMuchWork):
         questions.extend(questions_for(corrector))
     left = [it for it in remaining if not _is_asked_about(it.problem, questions, corrector)]
-    return FixPlan(corrected, questions, left, len(faults) - len(remaining))
+    pictures = {path for question in questions if question.code == PICTURES_BLOCKED for path in question.paths}
+    fixed = [it for it in unfixed if it not in remaining and pictures.isdisjoint(_blocked_paths(it.problem, corrector))]
+    return FixPlan(corrected, questions, left, len(fixed))
 
 
 def corrected_data(audit: Audit, origin: str, answers: Collection[str], budget: Budget) -> bytes:

@@ -129,9 +129,10 @@ def _about_pages(corrector: Corrector, rule: Rule, paths: list[str]) -> _Asked:
 
 
 def _variants_left(rule: Rule, paths: list[str]) -> str:
-    variants = (f"{path}{'&' if '?' in path else '?'}page=2" for path in paths)
-    variant = next(filter(rule.matches, variants), None)
-    return f". Longer addresses, such as {shortened(variant)} or a product’s variants, stay blocked" if variant else ""
+    by_query = {"variant=123" if "/product" in path else "page=2": path for path in reversed(paths)}
+    variants = (f"{path}{'&' if '?' in path else '?'}{query}" for query, path in by_query.items())
+    blocked = list(filter(rule.matches, variants))
+    return f". Longer addresses, such as {name_paths(blocked)}, stay blocked" if blocked else ""
 
 
 def _shut_pages(corrector: Corrector, crawler: Crawler) -> list[str]:
@@ -200,7 +201,7 @@ def _about_pictures(corrector: Corrector) -> Iterator[_Asked]:
     for folder, paths in half_open_folders(robots, sorted(at_fault), budget).items():
         asked = f"Should the other pictures in {shortened(folder)}, such as product photos, be found in search?"
         hint = f"We saw only the home page’s: {name_paths(paths)}. Others stay blocked unless you open them here."
-        question = OwnerQuestion(asked, "No. Leave them blocked", [], PICTURES_BLOCKED, hint=hint)
+        question = OwnerQuestion(asked, "No. Leave them blocked", [], PICTURES_BLOCKED, paths, hint)
         way = partial(free_pictures, robots, crawlers, paths, budget)
         yield _with_choices(corrector, folder, question, {"Yes. {title}": way})
 

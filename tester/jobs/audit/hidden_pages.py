@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tester.engine.budget import Budget
 from tester.engine.crawlers.names import MAJOR_SEARCH, name_crawlers
-from tester.engine.findings import NOTE, WARNING, Finding, make_finding
+from tester.engine.findings import NOTE, WARNING, Finding, Severity, make_finding
 from tester.engine.matching.patterns import Verdict
 from tester.engine.matching.robots import RobotsFile
 from tester.engine.matching.verdict import decide_grid
@@ -49,7 +49,7 @@ def hidden_note(meant: list[BlockedUrl]) -> Iterator[Finding]:
     if urls := list(dict.fromkeys(it.url for it in meant if it.kind is PageKind.LISTED)):
         paths = list(dict.fromkeys(shortened(it.path) for it in meant if it.kind is PageKind.LISTED))
         message = f"You chose to keep search engines from {listed(paths)}."
-        yield make_finding(HIDDEN, NOTE, (), message, urls=urls, **_counted(paths))
+        yield _finding(HIDDEN, NOTE, message, urls, len(paths))
 
 
 def exposure(host: HostFile, hidden: HiddenPages, budget: Budget) -> Iterator[Finding]:
@@ -58,9 +58,10 @@ def exposure(host: HostFile, hidden: HiddenPages, budget: Budget) -> Iterator[Fi
     paths, whom = list(opened), name_crawlers(list(dict.fromkeys(it for own in opened.values() for it in own)))
     message = f"robots.txt no longer keeps {whom} from {listed(list(map(shortened, paths)))}."
     urls = [host.origin + path for path in paths]
-    finding = make_finding("hidden-page-open", WARNING, (), message, site=host.origin, urls=urls, **_counted(paths))
+    finding = _finding("hidden-page-open", WARNING, message, urls, len(paths))
     yield replace(
         finding,
+        site=host.origin,
         tests=format_tests((Verdict.BLOCKED, path, tuple(tokens)) for path, tokens in opened.items()),
         is_editable=is_editable(host),
         fingerprints=[fingerprint(finding.code, path) for path in paths],
@@ -68,5 +69,6 @@ def exposure(host: HostFile, hidden: HiddenPages, budget: Budget) -> Iterator[Fi
     )
 
 
-def _counted(paths: list[str]) -> dict[str, str]:
-    return {"pages": counted(len(paths), "page"), "are": "are" if paths[1:] else "is"}
+def _finding(code: str, severity: Severity, message: str, urls: list[str], count: int) -> Finding:
+    are = "are" if count > 1 else "is"
+    return make_finding(code, severity, (), message, urls=urls, pages=counted(count, "page"), are=are)

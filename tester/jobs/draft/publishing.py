@@ -54,11 +54,7 @@ _CHANGED = _Answer(
     "The live file has changed since this draft was started, and does not behave like it. If the change was someone "
     "else’s, publishing the draft would undo it.",
 )
-_MORE_LINES = _Answer(
-    Tone.BAD,
-    "Published, with other lines",
-    "Your draft is live, with further lines. If you did not mean those, take them out of the theme’s template.",
-)
+_MORE_LINES = _Answer(Tone.BAD, "Published, with other lines", "Your draft is live, with further lines.")
 _NEW_DEFAULTS = "The live file has the draft’s rules, and more lines that may be Shopify’s own."
 
 
@@ -79,6 +75,8 @@ class LiveCheck(Struct, frozen=True):
     """What the live file does to the site's known URLs, compared with the draft."""
     has_draft_rules: bool = False
     """It is the draft with further lines, so no cache is to blame."""
+    also: str = ""
+    """What else it closes or opens, besides what the headline names."""
 
 
 def check_live(live: Source, draft: Draft, risks: list[Finding], notices: list[Notice], budget: Budget) -> LiveCheck:
@@ -114,13 +112,13 @@ def check_live(live: Source, draft: Draft, risks: list[Finding], notices: list[N
         answer = _published(f"{_NEW_DEFAULTS}{unweighed} Read what they do below.", tests, Tone.UNSURE)
         return replace(check, headline=headline(answer), has_more_defaults=True)
     damage = draft.damage_in(live)
-    has_other_edit = answer is _CHANGED and not damage
+    has_other_edit = answer is _CHANGED and not (damage or check.has_draft_rules)
     if damage:
         answer = _Answer(Tone.BAD, "Damaged by a plugin", damage.sentence)
     elif check.has_draft_rules:
         answer = _MORE_LINES
-    answer = _with_effects(answer, real or [], changes)
-    return replace(check, headline=headline(answer), damage=damage, has_other_edit=has_other_edit)
+    answer, also = _with_effects(answer, real or [], changes)
+    return replace(check, headline=headline(answer), also=also, damage=damage, has_other_edit=has_other_edit)
 
 
 def _may_be_defaults(changes: Changes, differences: Preview) -> bool:
@@ -129,8 +127,8 @@ def _may_be_defaults(changes: Changes, differences: Preview) -> bool:
     return changes.complete and not opens and not any(it.code.startswith("loses-") for it in differences.dangers)
 
 
-def _with_effects(answer: _Answer, real: list[Change], changes: Changes) -> _Answer:
-    """Lead with what the live file closes and opens, by real URLs where there are any."""
+def _with_effects(answer: _Answer, real: list[Change], changes: Changes) -> tuple[_Answer, str]:
+    """Lead with what the live file closes, or else opens, by a real URL if there is one. Return the rest beside it."""
     loss = _search_loss(real, changes)
     closed = next((it for it in real if it.after is Verdict.BLOCKED), None)
     opened = next((it for it in (*real, *changes.changes) if it.after is Verdict.ALLOWED), None)
@@ -138,8 +136,9 @@ def _with_effects(answer: _Answer, real: list[Change], changes: Changes) -> _Ans
     if opened:
         whom, example = crawlers_phrase(opened.crawlers), example_phrase(opened)
         sentences.append(f"The live file lets {whom} fetch URLs that the draft blocks, such as {example}.")
-    sentence = " ".join(filter(None, [*sentences, answer.sentence]))
-    return _Answer(answer.tone, "Search engines lose URLs" if loss else answer.word, sentence)
+    first, *others = list(filter(None, sentences)) or [""]
+    word = "Search engines lose URLs" if loss else answer.word
+    return _Answer(answer.tone, word, f"{first} {answer.sentence}".lstrip()), " ".join(others)
 
 
 def _closing(crawlers: list[str], change: Change) -> str:

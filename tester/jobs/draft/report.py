@@ -200,5 +200,7 @@ def _next_steps(
         yield Step("publish", f"{platform.summary} Or send this page to whoever looks after the site.")
     if live and live.damage:
         yield Step("publish", "Upload the draft as a file now. Saving it through the plugin would damage it again.")
+    elif live and live.has_draft_rules and not live.has_more_defaults:
+        yield Step("publish", "If you did not mean the further lines, publish this draft’s template again.")
     elif live and live.behaves_like_draft is False and not live.has_draft_rules:
         yield Step("publish-again", "If you have published it, clear the site’s or the CDN’s cache, and check again.")

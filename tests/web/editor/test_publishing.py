@@ -138,6 +138,7 @@ def test_the_live_check_accepts_what_shopify_makes_of_the_template(client, host,
     [
         ("Disallow: /products/wool", "Search engines lose URLs", "the draft allows, such as /products/wool-throw"),
         ("Allow: /collections/wholesale/", "Published, with other lines", "blocks, such as /collections/wholesale/"),
+        ("Disallow: /products/wool\nAllow: /collections/wholesale/", "Search engines lose URLs", "the draft blocks"),
         ("Disallow: /recommendations-new/", "Published", "may be Shopify’s own"),
     ],
 )

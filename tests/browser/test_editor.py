@@ -106,6 +106,7 @@ def test_axe_finds_nothing_at_any_step(open_editor):
     expect(page.locator("#proposal")).to_be_focused()
     assert faults_of(page) == []
     page.locator("[value=save]").click()
+    page.get_by_role("button", name="Save without it").click()
     expect(page.locator("#draft")).to_be_visible()
     assert faults_of(page) == []
 

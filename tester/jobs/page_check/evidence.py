@@ -38,6 +38,3 @@ class PageCheck(Struct, frozen=True):
     @property
     def all_files(self) -> dict[str, Source]:
         return self.files | (self.resources.files if self.resources else {})
-
-    def file_for(self, url: str) -> Source | None:
-        return self.files.get(normalise(url).origin)

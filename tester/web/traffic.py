@@ -24,7 +24,7 @@ from tester.web.submitting import form_page, show_form, submit_form, takes_uploa
 from tester.web.traffic_charts import day_chart, purpose_bars
 from tester.web.uploads import Upload
 
-_TRAPS = ("crawl-trap", "crawl-trap-with-pages")
+_SAVINGS = ("crawl-trap", "crawl-trap-with-pages", "busy-crawlers", "bots-may-not-obey")
 _FINDINGS_UNFOLDED = 3
 _NOTICE_PLACES = {"obeying-not-judged": "notices_on_crawlers", "sitemap-not-known": "notices_on_findings"}
 
@@ -131,7 +131,7 @@ def _refill(request: TrafficRequest) -> TrafficForm:
 
 
 def _editor_label(report: TrafficReport) -> str:
-    if report.first_suggestion:
+    if report.headline_edit:
         return "Try the rules in the editor"
     if report.first_pages:
         return "Fix these pages in the editor"
@@ -149,7 +149,7 @@ def _placed_notices(report: TrafficReport) -> dict[str, list[Notice]]:
 
 def _lay_out(result: StoredResult, query: Query) -> PageLayout:
     report = result.report
-    first = [it for place, it in enumerate(report.findings) if place < _FINDINGS_UNFOLDED or it.code in _TRAPS]
+    first = [it for place, it in enumerate(report.findings) if place < _FINDINGS_UNFOLDED or it.code in _SAVINGS]
     context = {
         "first_findings": first,
         "other_findings": [finding for finding in report.findings if finding not in first],

@@ -43,3 +43,23 @@ def shop_log():
 
 def in_base64(log):
     return b64encode(log.encode() if isinstance(log, str) else log).decode()
+
+
+def busy_shop_log():
+    """Of 1,000 bot requests, 400 are in filters and 500 in sorted lists, 300 of them in both."""
+    mixes = [",".join(it) for it in permutations(["red", "blue", "green", "black", "white", "grey"], 3)][:100]
+    filters = [f"/shop/?filter_colour={mix}" for mix in mixes]
+    orders = ("price", "date", "rating", "popularity")
+    both = [f"{path}&orderby={order}" for path in filters for order in orders[:3]]
+    lists = [f"/category/c{number}/" for number in range(50)]
+    products = [f"/product/p{number}/" for number in range(20)]
+    return "".join(
+        [
+            *(hit(path, "GPTBot") for path in filters + both),
+            *(hit(f"{path}?orderby={order}", "Googlebot") for path in lists for order in orders),
+            *(hit(path, "AhrefsBot") * 3 for path in lists),
+            *(hit(path, "Bytespider") * 10 + hit(path, "ChatGPT-User") for path in products),
+            hit("/shop/", "Googlebot") * 30,
+            *(visit(path) + visit(f"{path}?srsltid=AfmBOo{place}") for place, path in enumerate(products)),
+        ]
+    )

@@ -1,6 +1,6 @@
 """The URLs that a site is known to have, with their weights where there are any. All are normal paths of one site."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from enum import StrEnum
 from functools import cached_property
 from itertools import chain, compress, count, filterfalse, repeat
@@ -9,6 +9,7 @@ from typing import Self
 from msgspec import Struct
 
 from tester.engine.phrases import counted
+from tester.engine.tracking import count_pages
 
 
 class Kind(StrEnum):
@@ -23,6 +24,9 @@ class Kind(StrEnum):
     @property
     def nouns(self) -> tuple[str, str]:
         return _NOUNS[self]
+
+    def count_of(self, paths: Collection[str]) -> int:
+        return count_pages(paths) if self is Kind.VISITED else len(paths)
 
 
 _NOUNS = {
@@ -85,7 +89,9 @@ class KnownUrls(Struct, frozen=True, kw_only=True, dict=True):
     is_public: bool = False
     """The site itself shows them to anyone. Those of a log or an uploaded file are not."""
     trap_edits: dict[str, str] = {}
-    """The crawl traps that were found among them: a title for the key of each edit that closes one."""
+    """The edits that would save much crawling, by closing a trap or shutting bots out: a title for each key."""
+    came_from: str = ""
+    """The kind of result that first held them, such as "audit"."""
 
     @cached_property
     def requests(self) -> int:
@@ -114,7 +120,7 @@ class KnownUrls(Struct, frozen=True, kw_only=True, dict=True):
 
     @property
     def phrases(self) -> list[str]:
-        urls = [counted(len(paths), *kind.nouns) for kind, paths in self.by_kind.items()]
+        urls = [counted(kind.count_of(paths), *kind.nouns) for kind, paths in self.by_kind.items()]
         return [*urls, counted(self.requests, "crawler request")] if self.requests else urls
 
     @property

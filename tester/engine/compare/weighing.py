@@ -1,6 +1,6 @@
 """Weighs an edit against a site's known URLs: what search engines gain and lose, and how much crawling it saves."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import nlargest
 from itertools import chain, compress
@@ -25,6 +25,10 @@ MAX_EXAMPLES = 3
 # Past this many changed rules, matching them against every path is quicker than looking for each rule's text.
 _MAX_NEEDLES = 12
 _BLOCKED = Verdict.BLOCKED
+_WHERE_TO_SEE = (
+    "A saved link can be shared, so it does not name your visitors’ pages. To see them, press “Go on editing” in the "
+    "browser that made the draft, or try the draft in a new traffic report."
+)
 
 
 class Loss(Struct, frozen=True):
@@ -38,11 +42,14 @@ class Loss(Struct, frozen=True):
     crawlers: list[str]
     lines: list[int]
     examples: list[str]
+    """Empty where they are kept from the reader."""
+    tagged_copies: int = 0
+    """How many of the URLs are another of them again, but for tracking tags."""
 
     @property
     def phrase(self) -> str:
         visits = f" ({counted(self.visits, 'visit')})" if self.visits else ""
-        return counted(self.count, *self.kind.nouns) + visits
+        return counted(self.count - self.tagged_copies, *self.kind.nouns) + visits
 
     @property
     def danger(self) -> Finding:
@@ -50,7 +57,8 @@ class Loss(Struct, frozen=True):
         such_as = f"{', such as' if self.count > len(self.examples) else ':'} {listed(self.examples)}"
         message = f"The edit closes {self.phrase} to {name_crawlers(self.crawlers)}{such_as if self.examples else ''}."
         example = next(iter(self.examples), None)
-        return make_finding(f"closes-known-urls:{self.kind}", severity, self.lines, message, example)
+        danger = make_finding(f"closes-known-urls:{self.kind}", severity, self.lines, message, example)
+        return danger if self.examples else replace(danger, fix=f"{danger.fix} {_WHERE_TO_SEE}")
 
 
 class Weighing(Struct, frozen=True, kw_only=True):
@@ -65,6 +73,8 @@ class Weighing(Struct, frozen=True, kw_only=True):
     requests_unsure: int = 0
     """Requests that it newly disallows, by crawlers that are not known to obey."""
     is_partial: bool = False
+    unsure_bots: list[str] = []
+    """Those crawlers, the busiest first."""
 
     @property
     def visits_lost(self) -> int:
@@ -85,10 +95,14 @@ class Weighing(Struct, frozen=True, kw_only=True):
         """It names search engines, since it may stand beside an edit that shuts other crawlers out."""
         return f"This {self._phrase(' to search engines')}."
 
+    @property
+    def unsure_phrase(self) -> str:
+        return "bots that may not obey" + (f" ({listed(self.unsure_bots, 3)})" if self.unsure_bots else "")
+
     def without_visited_urls(self) -> Self:
-        """Return the same figures for a reader who may not see where the site's visitors landed."""
+        """Return the same figures for a reader who may not see what the site's logs name."""
         losses = [replace(loss, examples=[]) if loss.kind is Kind.VISITED else loss for loss in self.losses]
-        return replace(self, losses=losses)
+        return replace(self, losses=losses, unsure_bots=[])
 
     def _phrase(self, to_whom: str) -> str:
         clauses = [*self._savings(), *self._effects(to_whom)] or ["touches no known URL"]
@@ -101,7 +115,7 @@ class Weighing(Struct, frozen=True, kw_only=True):
         elif self.requests:
             yield "saves no crawler request" + (" for sure" if self.requests_unsure else "")
         if self.requests_unsure:
-            yield f"blocks {counted(self.requests_unsure, 'request')} by bots that may not obey"
+            yield f"blocks {counted(self.requests_unsure, 'request')} by {self.unsure_phrase}"
 
     def _effects(self, to_whom: str) -> Iterator[str]:
         if opened := [counted(count, *kind.nouns) for kind, count in self.opened.items() if count]:
@@ -124,7 +138,8 @@ def weigh_edit(old: RobotsFile, new: RobotsFile, known: KnownUrls, budget: Budge
     opened: set[str] = set()
     closings = []
     wanted, crawled = _Flips(known.wanted, budget), _Flips(known.crawling.paths, budget)
-    saved = bytes_saved = unsure = 0
+    saved = bytes_saved = 0
+    unsure = Counter[str]()
     for change, names in rule_changes(old, new, crawlers, budget).items():
         if not (changed := _changed_rules(change)):
             continue
@@ -140,14 +155,15 @@ def weigh_edit(old: RobotsFile, new: RobotsFile, known: KnownUrls, budget: Budge
                 saved += sum(compress(fetched.requests, is_closed))
                 bytes_saved += sum(compress(fetched.bytes, is_closed))
             else:
-                unsure += sum(compress(fetched.requests, is_closed))
+                unsure[fetched.crawler] += sum(compress(fetched.requests, is_closed))
     return Weighing(
-        opened={kind: len(opened.intersection(paths)) if opened else 0 for kind, paths in known.by_kind.items()},
+        opened={kind: kind.count_of(opened.intersection(it)) if opened else 0 for kind, it in known.by_kind.items()},
         losses=list(_losses(known, [closing for closing in closings if closing[1]])),
         requests=known.requests,
         requests_saved=saved,
         bytes_saved=bytes_saved,
-        requests_unsure=unsure,
+        requests_unsure=unsure.total(),
+        unsure_bots=sorted(+unsure, key=lambda name: (-unsure[name], name)),
         is_partial=known.is_partial,
     )
 
@@ -233,5 +249,6 @@ def _losses(known: KnownUrls, closings: list[tuple[list[str], dict[str, int]]]) 
                     lines.update(map(closed.__getitem__, own))
             if lost:
                 examples = nlargest(MAX_EXAMPLES, lost, key=lost.__getitem__)
-                yield Loss(kind, is_major, len(lost), sum(lost.values()), losers, sorted(lines - {0}), examples)
+                copies = len(lost) - kind.count_of(lost)
+                yield Loss(kind, is_major, len(lost), sum(lost.values()), losers, sorted(lines - {0}), examples, copies)
             told.update(lost)

@@ -41,6 +41,24 @@ KINDS = (
         "Add these rules under User-agent: *, and to each crawler that has rules of its own. The editor does both.",
     ),
     FindingKind(
+        "busy-crawlers",
+        _TRAFFIC,
+        "Blocking {crawlers} would save {share} of crawler requests",
+        "{why}",
+        "This is your choice. To shut them out, give them a group with Disallow: /. The editor writes it, and can undo "
+        "it.",
+    ),
+    FindingKind(
+        "bots-may-not-obey",
+        _TRAFFIC,
+        "Bots that may not obey robots.txt: {share} of crawler requests",
+        "We know of no promise that they follow robots.txt, so a rule may not stop them, and no saving here counts "
+        "them.",
+        "Leave out any that you need, such as a search engine, your site’s own software, or a payment or uptime "
+        "service. For the others, ask your host or CDN: “Please refuse or slow down requests whose user agent contains "
+        "these names, but let them read /robots.txt.”",
+    ),
+    FindingKind(
         "crawl-trap-with-pages",
         _TRAFFIC,
         "{trap}: {share} of crawler requests, among pages that you need",

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tester.engine.assets import is_about_assets, is_resource
 from tester.engine.budget import Budget
@@ -20,6 +21,7 @@ from tester.engine.editing.patterns import MAX_KEPT, MAX_PATTERNS, block_pattern
 from tester.engine.editing.proposal import NoEdit
 from tester.engine.matching.patterns import Verdict, rule_text
 from tester.engine.matching.robots import RobotsFile
+from tester.engine.tracking import count_pages
 from tester.engine.traps.candidate import Candidate, TrapKind
 from tester.engine.traps.in_path import path_candidates
 from tester.engine.traps.in_query import query_candidates
@@ -38,6 +40,17 @@ _STRAY_VISITS = 10
 _STRAY_SHARE = 0.01
 
 
+class JointEdit(Struct, frozen=True):
+    """One edit that closes several traps."""
+
+    kinds: list[TrapKind]
+    key: str
+    rule_count: int
+    weighing: Weighing
+    requests_added: int
+    """What the last of them saves on top of the others."""
+
+
 class Trap(Struct, frozen=True, kw_only=True):
     kind: TrapKind
     rules: list[str]
@@ -47,6 +60,8 @@ class Trap(Struct, frozen=True, kw_only=True):
     example: str
     weighing: Weighing
     """What that edit does alone. A URL can lie in two traps, so savings need not add up."""
+    joint: JointEdit | None = None
+    """The edit for it and for those that save more. None for the first, and where one edit cannot hold them all."""
 
     @property
     def title(self) -> str:
@@ -93,21 +108,29 @@ def find_traps(robots: RobotsFile, known: KnownUrls, budget: Budget) -> FoundTra
     for candidate in search.harmless(candidates):
         by_kind[candidate.kind].append(candidate)
     plans = sorted(map(search.plan, by_kind.values()), key=lambda plan: -search.saving(plan))
-    traps: list[Trap] = []
-    taken: list[Candidate] = []
+    traps: dict[Candidate, Trap] = {}
     closed: set[str] = set()
     for plan in plans:
         urls = search.closed_by(plan) - closed
         if len(traps) == MAX_TRAPS or len(urls) < _MIN_URLS:
             continue
         if trap := _proved(plan, search.to_keep(plan), urls, robots, known, budget):
-            traps.append(trap)
-            taken.append(plan)
+            traps[plan] = trap
             closed |= urls
-    withheld = _withheld(search, candidates, taken, robots, known, budget)
+    withheld = _withheld(search, candidates, list(traps), robots, known, budget)
     return FoundTraps(
-        sorted(traps, key=lambda trap: -trap.requests), sorted(withheld, key=lambda trap: -trap.requests)[:MAX_TRAPS]
+        list(_joined(traps, search, robots, known, budget)),
+        sorted(withheld, key=lambda trap: -trap.requests)[:MAX_TRAPS],
     )
+
+
+def widest_edit(traps: Sequence[Trap]) -> JointEdit | None:
+    """Return the edit that closes the most of the suggested traps, which may be the first alone."""
+    if not traps:
+        return None
+    first = traps[0]
+    alone = JointEdit([first.kind], first.key, len(first.rules), first.weighing, first.requests)
+    return next((trap.joint for trap in reversed(traps) if trap.joint), alone)
 
 
 def _requests_to_save(robots: RobotsFile, known: KnownUrls, sample: set[str], budget: Budget) -> Counter[str]:
@@ -259,6 +282,27 @@ def _proved(
     return Trap(kind=plan.kind, rules=rules, key=proposal.key, example=example, weighing=weighing)
 
 
+def _joined(
+    traps: dict[Candidate, Trap], search: _Search, robots: RobotsFile, known: KnownUrls, budget: Budget
+) -> Iterator[Trap]:
+    """Yield the traps that save most first, each proved and weighed again together with those before it."""
+    joined: list[Candidate] = []
+    saved = 0
+    for plan, trap in sorted(traps.items(), key=lambda pair: -pair[1].requests):
+        if not joined:
+            joined, saved = [plan], trap.requests
+            yield trap
+            continue
+        plans = [*joined, plan]
+        whole = Candidate(plan.kind, tuple(dict.fromkeys(pattern for it in plans for pattern in it.patterns)))
+        if together := _proved(whole, search.to_keep(whole), search.closed_by(whole), robots, known, budget):
+            kinds, added = [it.kind for it in plans], together.requests - saved
+            joined, saved = plans, together.requests
+            yield replace(trap, joint=JointEdit(kinds, together.key, len(together.rules), together.weighing, added))
+        else:
+            yield trap
+
+
 def _withheld(
     search: _Search,
     candidates: list[Candidate],
@@ -281,13 +325,13 @@ def _withheld(
             continue
         counted_in.append(whole)
         pages = sorted(search.to_keep(whole), key=lambda page: (-visits.get(page, 0), page))
-        visited = [visits[page] for page in pages if visits.get(page)]
+        visited = {page: visits[page] for page in pages if visits.get(page)}
         yield WithheldTrap(
             kind=kind,
             example=_example(set(requests)),
             requests=requests.total(),
-            visited_count=len(visited),
-            visits=sum(visited),
+            visited_count=count_pages(visited),
+            visits=sum(visited.values()),
             unvisited_count=len(pages) - len(visited),
             pages=pages[:_MAX_PAGES_NAMED],
         )

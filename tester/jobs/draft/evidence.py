@@ -36,7 +36,7 @@ class Round(Struct, frozen=True):
 
 
 class Draft(Struct, frozen=True, kw_only=True):
-    """`start`, `served`, `newer`, `own_paths`, `known_mark` and `platform` are explained in `DraftRequest`."""
+    """The fields that `DraftRequest` has too are explained there."""
 
     site: str
     start: bytes
@@ -60,6 +60,7 @@ class Draft(Struct, frozen=True, kw_only=True):
     weighed: Weighed | None = None
     platform: Guess | None = None
     round: Round | None = None
+    came_from: str = ""
 
     @classmethod
     def of_files(cls, request: DraftRequest, site: str) -> Self:
@@ -78,6 +79,7 @@ class Draft(Struct, frozen=True, kw_only=True):
             # What was learnt of one site does not hold once the draft is meant for another.
             platform=request.platform if served or not request.served else None,
             withheld=request.withheld,
+            came_from=request.came_from,
             round=Round() if request.is_editing else None,
         )
 

@@ -28,6 +28,7 @@ def _again(saved: Saved) -> DraftRequest:
         platform=draft.platform,
         known_from=saved.id if draft.known else "",
         known_mark=draft.known_mark,
+        came_from=draft.came_from,
         weighed=draft.weighed,
         shares_start=True,
         withheld=draft.withheld,

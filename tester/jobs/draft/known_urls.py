@@ -34,6 +34,7 @@ def packed_known_urls(saved: Saved, site: str) -> bytes:
     """Pick nothing if there are none. They are packed, so that a large site's still fit an excerpt that is cached."""
     if (known := known_urls_of(saved, site)).is_empty:
         return b""
+    known = replace(known, came_from=known.came_from or saved.job.kind)
     return zlib.compress(msgspec.msgpack.encode(known), 3)
 
 
@@ -55,7 +56,8 @@ def with_known_urls(draft: Draft, request: DraftRequest, context: Context) -> Dr
         return replace(draft, weighed=Weighed(why_not=Unweighed.GONE))
     if not packed:
         return draft
-    return replace(draft, known=_unpacked(packed), known_mark=request.known_mark or mark_of(request.known_from))
+    known, mark = _unpacked(packed), request.known_mark or mark_of(request.known_from)
+    return replace(draft, known=known, known_mark=mark, came_from=known.came_from)
 
 
 def with_weighing(draft: Draft, budget: Budget) -> Draft:

@@ -1,6 +1,7 @@
 """The file to publish, and whether the live file now behaves like the draft."""
 
 from contextlib import suppress
+from datetime import date
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -77,6 +78,8 @@ class LiveCheck(Struct, frozen=True):
     """It is the draft with further lines, so no cache is to blame."""
     also: str = ""
     """What else it closes or opens, besides what the headline names."""
+    published_by: date | None = None
+    """The day of the check, in UTC, if it found the draft published."""
 
 
 def check_live(live: Source, draft: Draft, risks: list[Finding], notices: list[Notice], budget: Budget) -> LiveCheck:
@@ -87,10 +90,10 @@ def check_live(live: Source, draft: Draft, risks: list[Finding], notices: list[N
 
     if not live.is_known or has_doubt(source_notices(live)):
         return LiveCheck(headline(_NOT_READ), live.retrieval, None)
-    tests = draft.suite.run(live, budget)
+    tests, today = draft.suite.run(live, budget), draft.tested_at.date()
     if live.data == draft.data:
         answer = _published("The live file is exactly this draft.", tests)
-        return LiveCheck(headline(answer), live.retrieval, True, None, tests)
+        return LiveCheck(headline(answer), live.retrieval, True, None, tests, published_by=today)
     robots, published = draft.robots, RobotsFile(live.data)
     changes = find_changes(robots, published, budget=budget.share(SEARCH_SECONDS))
     is_alike = _is_alike(changes)
@@ -99,8 +102,10 @@ def check_live(live: Source, draft: Draft, risks: list[Finding], notices: list[N
     differences = build_preview(robots, published, changes, draft.suite.paths, budget, known=draft.known)
     answer = _about_other_text(live.data, draft, is_alike, tests)
     check = LiveCheck(headline(answer), live.retrieval, is_alike, differences, tests)
-    if is_alike is not False or _is_start(live.data, draft):
+    if is_alike is None or _is_start(live.data, draft):
         return check
+    if is_alike:
+        return replace(check, published_by=today)
     real, weighing = None, None
     with suppress(TooMuchWork):
         weighing = weigh_edit(robots, published, draft.known, budget.share(SEARCH_SECONDS)) if draft.known else None
@@ -110,7 +115,7 @@ def check_live(live: Source, draft: Draft, risks: list[Finding], notices: list[N
     if check.has_draft_rules and real == [] and _may_be_defaults(changes, differences):
         unweighed = "" if draft.known else " We do not know your pages, so they may block some."
         answer = _published(f"{_NEW_DEFAULTS}{unweighed} Read what they do below.", tests, Tone.UNSURE)
-        return replace(check, headline=headline(answer), has_more_defaults=True)
+        return replace(check, headline=headline(answer), has_more_defaults=True, published_by=today)
     damage = draft.damage_in(live)
     has_other_edit = answer is _CHANGED and not (damage or check.has_draft_rules)
     if damage:

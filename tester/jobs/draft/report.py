@@ -55,6 +55,7 @@ class DraftReport(Report, frozen=True, kw_only=True):
     instructions: Instructions
     is_empty: bool
     """The draft holds nothing but comments."""
+    came_from: str
     live: LiveCheck | None
     tools: Tools | None
     """Only a round of the editor has them."""
@@ -117,6 +118,8 @@ def build_report(draft: Draft, budget: Budget) -> DraftReport:
         risks = unasked_risks(draft, comparison, findings, tests, budget)
     notices = [*cautions(start, robots), *instructions.notices, *_notices(draft, tests, comparison)]
     live = check_live(draft.live, draft, risks, notices, budget) if draft.live else None
+    if live and live.published_by:
+        notices = [it for it in notices if it not in instructions.notices]
     is_empty = not any(map(content_of, robots.all_lines))
     if live:
         headline = live.headline
@@ -146,6 +149,7 @@ def build_report(draft: Draft, budget: Budget) -> DraftReport:
         starting=starting_point(draft, budget),
         instructions=instructions,
         is_empty=is_empty,
+        came_from=draft.came_from,
         live=live,
         tools=build_tools(draft, draft.round, findings, tests, budget) if draft.round else None,
     )

@@ -88,6 +88,8 @@ class DraftRequest(Struct, frozen=True, kw_only=True):
     """The id of the result whose known URLs weigh each edit. That id opens the result, so it is never saved."""
     known_mark: str = ""
     """Saved in place of `known_from`. A browser that remembers the id can tell it by this, and nobody can derive it."""
+    came_from: str = ""
+    """The kind of result that gave the known URLs, such as "traffic"."""
     weighed: Weighed | None = None
     """From a saved draft. It stands in if that draft did not keep the URLs."""
     platform: Guess | None = None

@@ -5,9 +5,17 @@ from datetime import date, datetime
 from msgspec import Struct
 
 from tester.engine.compare.weighing import Weighing
+from tester.engine.crawlers.crawler import Purpose
 from tester.engine.traps.find import Trap, WithheldTrap
 from tester.fetching.source import Source
 from tester.lists.logs.totals import Totals
+
+_MANY_REQUESTS = 100
+_LARGE_SHARE = 0.05
+
+
+def is_worth_telling(requests: int, total: int) -> bool:
+    return requests >= max(_MANY_REQUESTS, _LARGE_SHARE * total)
 
 
 class VisitedPage(Struct, frozen=True):
@@ -52,6 +60,20 @@ class Replay(Struct, frozen=True):
     """By line of the file."""
 
 
+class PurposeBlock(Struct, frozen=True, kw_only=True):
+    """The edit that shuts out the crawlers of one purpose."""
+
+    purpose: Purpose
+    key: str
+    crawlers: list[str]
+    """Those in the logs that say that they obey and are not shut out yet, the busiest first."""
+    weighing: Weighing
+    costs: list[str]
+    """A sentence for each thing that the block gives up."""
+    requests_beyond_traps: int | None
+    """What it saves once the suggested trap rules are in. None if there are none."""
+
+
 class WeighedTraffic(Struct, frozen=True, kw_only=True):
     origin: str
     file: Source | None
@@ -64,6 +86,7 @@ class WeighedTraffic(Struct, frozen=True, kw_only=True):
     replay: Replay | None
     suggestions: list[Trap]
     withheld_traps: list[WithheldTrap] = []
+    purpose_blocks: list[PurposeBlock] = []
     sitemap_paths: list[str]
     sitemap_gap: str
     """Why these may not be all of the sitemap's pages. Empty if they are."""

@@ -1,7 +1,8 @@
 from msgspec.structs import replace
 
 from tester.engine.compare.known_urls import KnownUrls
-from tester.engine.phrases import percent
+from tester.engine.editing.purposes import purpose_noun
+from tester.engine.traps.find import widest_edit
 from tester.fetching.source import Source
 from tester.jobs.job import MAIN_FILE, SMALL_INPUT_BYTES, Job, Limits, Saved
 from tester.jobs.traffic.evidence import WeighedTraffic
@@ -35,11 +36,12 @@ def _files(weighed: WeighedTraffic) -> dict[str, Source]:
 
 
 def _known_urls(weighed: WeighedTraffic) -> KnownUrls:
-    trap_edits = {
-        trap.key: f"{trap.title}: {percent(trap.requests, trap.weighing.requests)} of crawler requests"
-        for trap in weighed.suggestions
-    }
-    return replace(known_urls(weighed.totals, weighed.sitemap_paths, weighed.sitemap_gap), trap_edits=trap_edits)
+    edits = {trap.key: trap.title for trap in weighed.suggestions}
+    if (joint := widest_edit(weighed.suggestions)) and len(joint.kinds) > 1:
+        is_all = len(joint.kinds) == len(edits)
+        edits[joint.key] = "These traps together" if is_all else " + ".join(kind.heading for kind in joint.kinds)
+    edits |= {block.key: purpose_noun(block.purpose) for block in weighed.purpose_blocks}
+    return replace(known_urls(weighed.totals, weighed.sitemap_paths, weighed.sitemap_gap), trap_edits=edits)
 
 
 JOB = Job(

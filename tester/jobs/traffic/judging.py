@@ -12,6 +12,7 @@ from tester.engine.matching.robots import RobotsFile
 from tester.engine.matching.ruleset import RuleSet
 from tester.engine.matching.verdict import Winners
 from tester.engine.syntax.parser import as_text, content_of
+from tester.engine.tracking import count_pages
 from tester.jobs.traffic.evidence import BlockedPages, RuleTraffic, VisitedPage
 from tester.lists.logs.totals import Traffic
 
@@ -76,7 +77,9 @@ class JudgedTraffic:
                     if name not in crawlers[line]:
                         crawlers[line].append(name)
         found = [
-            BlockedPages(line, self._text_of(line), crawlers[line], sum(it.values()), len(it), _most_visited(it))
+            BlockedPages(
+                line, self._text_of(line), crawlers[line], sum(it.values()), count_pages(it), _most_visited(it)
+            )
             for line, it in pages.items()
         ]
         return sorted(found, key=lambda it: (-it.visits, it.line))

@@ -15,12 +15,13 @@ from tester.engine.findings import Finding
 from tester.engine.notices import Notice, has_doubt
 from tester.engine.phrases import counted, day, percent
 from tester.engine.tone import Tone, tone_of
-from tester.engine.traps.find import Trap
+from tester.engine.tracking import count_pages
+from tester.engine.traps.find import Trap, widest_edit
 from tester.fetching.source import Retrieval
 from tester.jobs.report import Headline, Report
 from tester.jobs.sources import why_not_editable
 from tester.jobs.traffic.caveats import notices_of
-from tester.jobs.traffic.evidence import BlockedPages, Replay, RuleTraffic, WeighedTraffic
+from tester.jobs.traffic.evidence import BlockedPages, PurposeBlock, Replay, RuleTraffic, WeighedTraffic
 from tester.jobs.traffic.findings import findings_of
 from tester.jobs.traffic.page_tests import ALL_PAGES, key_of
 from tester.jobs.traffic.readings import reading_notices
@@ -70,6 +71,7 @@ class TrafficReport(Report, frozen=True, kw_only=True):
     robots_txt_answers: str
     rules: list[RuleTraffic]
     suggestions: list[Trap]
+    purpose_blocks: list[PurposeBlock]
     draft: Replay | None
     requests: int
     """Everyone's, visitors' too."""
@@ -91,10 +93,10 @@ class TrafficReport(Report, frozen=True, kw_only=True):
         return [rule for rule in self.rules if not (rule.requests or rule.visits)]
 
     @property
-    def first_suggestion(self) -> str:
-        """The key of the suggestion that the headline is about, if it is about them."""
-        first = self.suggestion_of(self.findings[0]) if self.findings and not self.draft else None
-        return first.key if first else ""
+    def headline_edit(self) -> str:
+        """The key of the edit that the headline offers, if it offers one."""
+        joint = widest_edit(self.suggestions)
+        return joint.key if joint and not self.draft and self.suggestion_of(self.findings[0]) else ""
 
     @property
     def leading_caveats(self) -> list[Notice]:
@@ -117,6 +119,10 @@ class TrafficReport(Report, frozen=True, kw_only=True):
         findings = (it for it in self.findings if it.code == "crawl-trap")
         return next((trap for it, trap in zip(findings, self.suggestions, strict=True) if it == finding), None)
 
+    def block_of(self, finding: Finding) -> PurposeBlock | None:
+        findings = (it for it in self.findings if it.code == "busy-crawlers")
+        return next((block for it, block in zip(findings, self.purpose_blocks, strict=True) if it == finding), None)
+
 
 def build_report(weighed: WeighedTraffic, budget: Budget) -> TrafficReport:
     totals, findings = weighed.totals, findings_of(weighed)
@@ -138,6 +144,7 @@ def build_report(weighed: WeighedTraffic, budget: Budget) -> TrafficReport:
         robots_txt_answers=_answers(totals),
         rules=weighed.rules,
         suggestions=weighed.suggestions,
+        purpose_blocks=weighed.purpose_blocks,
         draft=weighed.replay,
         requests=totals.requests,
         bytes=totals.bytes if totals.has_bytes else None,
@@ -169,7 +176,7 @@ def _smaller_effects(weighing: Weighing) -> list[str]:
         effects.append(f"The draft also opens {counted(opened, 'page')} with search visits.")
     if weighing.requests_saved and weighing.requests_unsure:
         unsure = counted(weighing.requests_unsure, "more disallowed request")
-        effects.append(f"The saving leaves out {unsure}, by bots that may not obey.")
+        effects.append(f"The saving leaves out {unsure}, by {weighing.unsure_phrase}.")
     return effects
 
 
@@ -186,15 +193,14 @@ def _of_file(weighed: WeighedTraffic, findings: list[Finding]) -> str:
         return f"{first.title}."
     requests = sum(bot.requests for bot in totals.bots)
     made = f"Crawlers made {counted(requests, 'request')}"
-    if weighed.suggestions:
-        best = weighed.suggestions[0]
-        rules = counted(len(best.rules), "new rule")
-        return f"{made}, and {rules} would save {percent(best.requests, requests)} of them."
+    if joint := widest_edit(weighed.suggestions):
+        rules = counted(joint.rule_count, "new rule")
+        return f"{made}, and {rules} would save {percent(joint.weighing.requests_saved, requests)} of them."
     if weighed.withheld_traps:
         share = percent(weighed.withheld_traps[0].requests, requests)
         return f"{made}, and {share} of them went to a crawl trap that also holds pages that you need."
     if not (weighed.file and any(totals.landings.values())):
-        return f"{made}." if totals.requests else f"These files list {counted(len(totals.landings), 'page')}."
+        return f"{made}." if totals.requests else f"These files list {counted(count_pages(totals.landings), 'page')}."
     verdict = "file blocks no page that had a search visit."
     return f"{made}, and this {verdict}" if totals.requests else f"This {verdict}"
 
@@ -207,9 +213,8 @@ def _basis(totals: Totals) -> str:
         bots = percent(sum(bot.requests for bot in totals.bots), totals.requests)
         parts.append(f"{counted(totals.requests, 'request')}{period}, {bots} of them by crawlers and other bots")
     if visits := sum(totals.landings.values()):
-        parts.append(
-            f"{counted(visits, 'search visit')} to {counted(sum(map(bool, totals.landings.values())), 'page')}"
-        )
+        pages = count_pages(filter(totals.landings.get, totals.landings))
+        parts.append(f"{counted(visits, 'search visit')} to {counted(pages, 'page')}")
     return f"We read {', and '.join(parts) or 'no request and no visit'}."
 
 

@@ -7,9 +7,10 @@ from math import ceil
 from typing import IO
 
 from tester.engine.crawlers.published import PUBLISHED
+from tester.engine.editing.keys import propose
 from tester.engine.errors import Question, TooLarge, TooMuchWork
 from tester.engine.phrases import quoted
-from tester.engine.traps.find import find_traps
+from tester.engine.traps.find import find_traps, widest_edit
 from tester.engine.urls import host_of, site_of
 from tester.fetching.source import Source
 from tester.jobs.context import Context
@@ -19,6 +20,7 @@ from tester.jobs.traffic.evidence import WeighedTraffic
 from tester.jobs.traffic.judging import JudgedTraffic
 from tester.jobs.traffic.known_urls import known_urls
 from tester.jobs.traffic.obedience import bound_from, ignored_rules
+from tester.jobs.traffic.purpose_blocks import purpose_blocks
 from tester.jobs.traffic.ranges import AddressCheck
 from tester.jobs.traffic.replay import replay
 from tester.jobs.traffic.request import COMMAND_ADVICE, TrafficRequest, check_upload_sizes
@@ -66,6 +68,9 @@ def weigh(
     del judged, traffic
     known, newest = known_urls(totals, sitemap_paths, sitemap_gap), parsed(draft.data) if draft else robots
     traps = find_traps(newest, known, budget)
+    joint = widest_edit(traps.suggested)
+    without_traps = newest.with_data(propose(joint.key, newest, request.site, budget).data) if joint else None
+    blocks = sorted(purpose_blocks(newest, without_traps, known, budget), key=lambda it: -it.weighing.requests_saved)
     return WeighedTraffic(
         origin=request.site,
         file=file,
@@ -77,6 +82,7 @@ def weigh(
         replay=replay(robots, newest, known, totals, budget) if draft else None,
         suggestions=traps.suggested,
         withheld_traps=traps.withheld,
+        purpose_blocks=blocks,
         sitemap_paths=sitemap_paths,
         sitemap_gap=sitemap_gap,
         live_since=request.live_since,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from itertools import compress, filterfalse
 
+from tester.engine.tracking import without_click_tags
 from tester.engine.urls import ROBOTS_PATH, is_plainly_normal
 from tester.lists.logs.agents import UNNAMED, Bot, Crawling, bot_named_in
 from tester.lists.logs.batch import Batch, Memo
@@ -122,7 +123,7 @@ class Tally:
                     self._add_visits(visits, self._landing_page[target], 1)
 
     def add_exported_visits(self, path: str, visits: int) -> None:
-        self._add_visits(self._exported_visits, without_personal_values(path), visits)
+        self._add_visits(self._exported_visits, without_personal_values(without_click_tags(path)), visits)
 
     def finish(self) -> Traffic:
         totals = self.totals
@@ -170,7 +171,7 @@ def _without_protocol(target: str) -> str:
 
 
 def _landing_page(target: str) -> str:
-    path = normal_path(target)
+    path = without_click_tags(normal_path(target))
     return "" if path.partition("?")[0].endswith(_PAGE_PARTS) else without_personal_values(path)
 
 

@@ -16,7 +16,7 @@ from tester.web.uploads import Upload
 _MAX_STEPS = 30
 _MAX_STEP_BYTES = 1024 * 1024
 _MAX_BYTES = 16 * 1024 * 1024
-_CARRIED = ("served", "newer", "own_paths", "known_from", "known_mark", "weighed", "platform")
+_CARRIED = ("served", "newer", "own_paths", "known_from", "known_mark", "came_from", "weighed", "platform")
 
 
 class UndoStep(Struct, frozen=True):
@@ -47,6 +47,7 @@ class History(Struct, frozen=True):
     undone: Steps = []
     known_from: str = ""
     known_mark: str = ""
+    came_from: str = ""
     weighed: Weighed | None = None
     platform: Guess | None = None
 

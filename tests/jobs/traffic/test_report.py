@@ -9,7 +9,7 @@ from tester.jobs.traffic.request import LogUpload, TrafficRequest
 from tests.support.hosts import answer
 from tests.support.jobs import codes, report_of
 from tests.support.shop import urlset
-from tests.support.traffic import DRAFT, FILE, hit, shop_log, visit
+from tests.support.traffic import DRAFT, FILE, busy_shop_log, hit, shop_log, visit
 
 
 def weighed(log, file=FILE, draft=None, **fields):
@@ -159,3 +159,54 @@ def test_a_doubt_about_a_reading_names_its_line_and_the_fault_there():
     report = weighed(visit("/caf%C3%A9/menu"), "User-agent: *\nAllow: /\nDisallow: /café/\n")
     [doubt] = [it.message for it in report.notices if it.code == "traffic-reading-unknown"]
     assert "line 3, “Disallow: /café/”. The file check says of it: “" in doubt
+
+
+@pytest.mark.parametrize("tag", ["srsltid=AfmBOo1", "gclid=1&gad_source=1", "utm_source=feed&srsltid=AfmBOo1"])
+def test_a_tracking_tag_makes_no_further_page(tag):
+    log = "".join(visit(path) for path in ("/guides/a", f"/guides/a?{tag}", "/guides/?p=2", f"/guides/?{tag}&p=2"))
+    report = weighed(log, draft="#")
+    assert "4 search visits to 2 pages" in report.basis
+    assert "from 2 pages that had 4 visits" in report.findings[0].message
+    assert "opens 2 pages" in report.headline.sentence
+    assert "closes 2 pages that had search visits (4 visits)" in weighed(log, "#", FILE).headline.sentence
+
+
+def test_only_a_tag_that_is_in_the_listed_link_can_be_blocked():
+    log = visit("/a?srsltid=AfmBOo1") + visit("/b?utm_source=feed&srsltid=AfmBOo2")
+    [blocked] = weighed(log, "User-agent: *\nDisallow: /*?\n").blocked
+    assert [page.path for page in blocked.pages] == ["/b?utm_source=feed"]
+
+
+def test_an_exports_clicks_are_not_counted_again_for_the_logs_tagged_visits():
+    files = visit("/a?srsltid=AfmBOo1") * 3, "Top pages,Clicks\nhttps://a.example/a,5\n"
+    logs = [LogUpload(f"file{place}", text.encode()) for place, text in enumerate(files)]
+    assert "5 search visits to 1 page" in report_of(JOB, TrafficRequest(logs=logs)).basis
+
+
+def test_the_headline_offers_all_traps_and_each_later_one_tells_what_it_adds():
+    report = weighed(busy_shop_log())
+    titles = [it.title for it in report.findings if it.code == "crawl-trap"]
+    assert titles == ["Sorting and views: 50% of crawler requests", "Filters: a further 10% of crawler requests"]
+    assert "would save 60% of them" in report.headline.sentence
+    assert "saves 40%" in report.findings[1].message
+    assert "these add 10%, which makes 60% in all" in report.findings[1].message
+
+
+def test_busy_ai_and_seo_crawlers_are_offered_for_blocking():
+    report = weighed(busy_shop_log())
+    training, seo = (it for it in report.findings if it.code == "busy-crawlers")
+    assert training.title == "Blocking AI training crawlers would save 40% of crawler requests"
+    assert seo.title == "Blocking SEO tool crawlers would save 15% of crawler requests"
+    assert "GPTBot" in training.message
+    assert "after them this adds 0%" in training.message
+    assert "Gemini" in training.effect
+    assert report.block_of(seo).key == "block:seo-tools:Google-InspectionTool"
+    already = weighed(busy_shop_log(), FILE + "\nUser-agent: GPTBot\nDisallow: /\n")
+    assert [it.purpose for it in already.purpose_blocks] == ["seo-tools"]
+
+
+def test_bots_that_may_not_obey_are_named_with_what_to_ask_the_host():
+    [finding] = [it for it in weighed(busy_shop_log()).findings if it.code == "bots-may-not-obey"]
+    assert finding.message == "200 requests came from Bytespider (200)."
+    assert "ask your host" in finding.fix
+    assert "may not obey (Bytespider)" in weighed(shop_log(), draft=DRAFT).basis

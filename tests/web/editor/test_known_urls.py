@@ -7,12 +7,12 @@ from django.test import Client
 from tester.jobs.draft.request import FIX_ALL
 from tester.results import permalinks
 from tester.web.editor.history import History
-from tests.support.editor import actions, check_live, fields_of, half_a_minute_passes, id_of, press, tone
+from tests.support.editor import actions, check_live, fields_of, half_a_minute_passes, id_of, press, publish, tone
 from tests.support.hosts import answer
 from tests.support.pages import dom, notices, text, values
 from tests.support.shop import HOME, RULES, SHOP, index, open_shop, urlset
 from tests.support.shop import page as html_page
-from tests.support.traffic import DRAFT, FILE, hit, shop_log, visit
+from tests.support.traffic import DRAFT, FILE, busy_shop_log, hit, shop_log, visit
 
 CLOSING = RULES + "Disallow: /products/\n"
 
@@ -109,7 +109,9 @@ def test_a_traffic_reports_trap_is_weighed_and_saved_without_visitors_urls(clien
     assert "(1 visit)" in text(saved, "[data-weighing]")
     assert dangers(saved) == ["closes-known-urls"]
     assert "for-one-reader" not in repr(permalinks.evidence_of(permalinks.find(id_of(saved)))) + saved.text
+    assert "To see them, press “Go on editing”" in text(saved, "[data-danger]")
     reopened = client.get("/editor/", {"from": id_of(saved)})
+    assert "for-one-reader" in text(reopened, "[data-danger]")
     again = press(client, reopened, "save", robots_txt=RULES + "Disallow: /offers/\nDisallow: /tmp/\n")
     assert "(1 visit)" in text(again, "[data-weighing]")
     assert "not-weighed" not in notices(again)
@@ -253,3 +255,48 @@ def test_no_button_offers_more_tests_than_the_editor_takes(client, web):
     open_shop(web, routes={"/sitemap.xml": urlset([f"/products/{number}" for number in range(5_001)])})
     page = typed(client, audit(client), CLOSING)
     assert (dangers(page), [it for it in actions(page) if it.startswith("mean")]) == (["closes-known-urls"], [])
+
+
+def busy_report(client, **fields):
+    return client.post(
+        "/traffic/", {"logs": SimpleUploadedFile("a.log", busy_shop_log().encode()), **fields}, follow=True
+    )
+
+
+def test_the_headlines_button_brings_its_saving_and_each_row_follows_the_draft(client):
+    offered = client.get(dom(busy_report(client, robots_txt=FILE)).css_first(".verdict a.primary").attributes["href"])
+    assert "saves 60%" in text(offered, "#proposal [data-weighing]")
+    assert "Filters: saves 40%" in text(offered, "#traps")
+    show = dom(offered).css_first("#traps button").attributes["value"]
+    sorted_out = press(client, press(client, offered, show), show.replace("show", "take", 1))
+    assert "Filters: saves 10%" in text(sorted_out, "#traps")
+    assert "SEO tool crawlers: saves 15%" in text(sorted_out, "#traps")
+
+
+def test_a_published_draft_from_traffic_leads_to_next_weeks_log(client, host):
+    live = host(FILE)
+    rules = FILE + "Disallow: /a%20b\n"
+    saved = press(client, typed(client, id_of(busy_report(client, site=live.origin)), rules), "save")
+    choice = {"from": id_of(saved), "action": "choose-platform", "platform": "yoast"}
+    saved = client.post("/editor/", choice, follow=True)
+    half_a_minute_passes()
+    for early in (saved, check_live(client, saved)):
+        assert "plugin-damages-file" in notices(early)
+        assert not dom(early).css("#confirm")
+    publish(live, rules)
+    published = check_live(Client(), saved)
+    assert (tone(published), "plugin-damages-file" in notices(published)) == ("good", False)
+    assert "audit again" not in published.text
+    form = dom(client.get(dom(published).css_first("a[href*=live_since]").attributes["href"]))
+    today = permalinks.evidence_of(permalinks.find(id_of(published))).tested_at.date().isoformat()
+    assert [form.css_first(it).attributes["value"] for it in ("#site", "details[open] #live_since")] == [
+        live.origin,
+        today,
+    ]
+
+
+def test_a_draft_that_came_from_no_audit_is_not_told_to_run_one_again(client, host):
+    live = host(FILE)
+    saved = press(client, client.post("/editor/", {"site": live.origin}), "save", robots_txt=DRAFT)
+    publish(live, DRAFT)
+    assert text(check_live(client, saved), "[aria-labelledby=confirm] button") == "Audit the site"

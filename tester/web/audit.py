@@ -14,14 +14,14 @@ from tester.jobs.audit import addresses
 from tester.jobs.audit.corrected import pages_to_hide
 from tester.jobs.audit.coverage import OUT_OF_SCOPE
 from tester.jobs.audit.csv_output import blocked_url_chunks, csv_chunks
-from tester.jobs.audit.evidence import Role
+from tester.jobs.audit.evidence import HiddenPages, Role
 from tester.jobs.audit.hidden_pages import joined
 from tester.jobs.audit.hosts import short_name
 from tester.jobs.audit.job import JOB
 from tester.jobs.audit.markdown_output import markdown_chunks
 from tester.jobs.audit.report import SiteReport
 from tester.jobs.audit.request import AuditRequest
-from tester.jobs.draft.opening import hidden_by_tests
+from tester.jobs.draft.hiding import pages_found_open, pages_given_tests, tested_pages
 from tester.lists.logs.misplaced import refuse_log
 from tester.lists.markdown import pasted_lines
 from tester.queue import runner
@@ -31,7 +31,7 @@ from tester.visitors import visitor_of
 from tester.web.forms import JobForm, Text
 from tester.web.links import editor_url
 from tester.web.onward import onward_links
-from tester.web.recent_audits import answers_in, recent_answers, recent_audit
+from tester.web.recent_audits import answers_in, recent_answers, recent_audit, recent_source
 from tester.web.references import request_to_repeat
 from tester.web.result_page import Action, Download, PageLayout, Query, ResultPage, csv_download
 from tester.web.submitting import form_page, show_form, submit_form, submit_request, takes_uploads_for
@@ -80,17 +80,28 @@ def form(request: HttpRequest) -> HttpResponse:
 def again(request: HttpRequest) -> HttpResponse:
     """Audit a site again, from its audit or from a draft that has gone live, with what its owner has said since."""
     site, visitor = request.POST.get("site", ""), visitor_of(request)
-    job_request, hidden = AuditRequest(sites=[site], again=True), []
+    job_request, hidden, unhidden = AuditRequest(sites=[site], again=True), [], []
     if earlier := request.POST.get("from") or recent_audit(request, site):
         answers = answers_in(request.POST.dict()) or recent_answers(request, earlier)
         with suppress(ResultGone):
             job, repeated = request_to_repeat(earlier, visitor)
             job_request = repeated if job is JOB else job_request
             hidden.append(runner.excerpt(earlier, visitor, pages_to_hide, *answers) if answers else {})
+            unhidden.append(runner.excerpt(earlier, visitor, pages_found_open) if request.POST.get("opened") else {})
     if draft := request.POST.get("draft"):
         with suppress(ResultGone):
-            hidden.append(runner.excerpt(draft, visitor, hidden_by_tests))
-    return submit_request(request, PAGE, replace(job_request, hidden=joined(*hidden)))
+            tested = runner.excerpt(draft, visitor, tested_pages)
+            hidden.append(tested.hidden)
+            unhidden.append(tested.unhidden(_given_to_editor(request, tested.source_mark)))
+    return submit_request(request, PAGE, replace(job_request, hidden=joined(*hidden), unhidden=joined(*unhidden)))
+
+
+def _given_to_editor(request: HttpRequest, mark: str) -> HiddenPages:
+    """Return the hidden pages whose tests a draft started with, if this browser knows where the draft came from."""
+    if source := recent_source(request, mark):
+        with suppress(ResultGone):
+            return runner.excerpt(source, visitor_of(request), pages_given_tests, *recent_answers(request, source))
+    return {}
 
 
 def _refill(request: AuditRequest) -> AuditForm:

@@ -11,13 +11,14 @@ from hashlib import sha256
 
 from django.http import HttpRequest, HttpResponse
 
-from tester.jobs.audit.correction_questions import HIDE, MAX_QUESTIONS
+from tester.jobs.audit.correction_questions import HIDE, SHOW
 from tester.jobs.draft.request import mark_of
 
 _COOKIE = "audits"
 _COOKIE_SECONDS = 30 * 24 * 3600
 _MOST_ENTRIES = 30
-_HIDING_KEY = re.compile(HIDE + "[0-9a-f]{16}")
+_MOST_ANSWERS = 20
+_PAGE_ANSWER = re.compile(f"(?:{HIDE}|{SHOW})[0-9a-f]{{16}}")
 
 
 def answers_in(fields: Mapping[str, str]) -> list[str]:
@@ -29,7 +30,7 @@ def remember_source(
 ) -> None:
     new = dict.fromkeys([mark_of(result_id), *([_key(audited_site)] if audited_site else [])], result_id)
     if audited_site:
-        new[_key(result_id)] = ".".join(list(filter(_HIDING_KEY.fullmatch, answers))[:MAX_QUESTIONS])
+        new[_key(result_id)] = ".".join(list(filter(_PAGE_ANSWER.fullmatch, answers))[-_MOST_ANSWERS:])
     entries = {key: it for key, it in _entries(request).items() if key not in new} | new
     value = "|".join(f"{key}:{it}" for key, it in list(entries.items())[-_MOST_ENTRIES:])
     response.set_cookie(_COOKIE, value, _COOKIE_SECONDS, secure=request.is_secure(), httponly=True, samesite="Lax")
@@ -40,7 +41,7 @@ def recent_audit(request: HttpRequest, site: str) -> str | None:
 
 
 def recent_answers(request: HttpRequest, result_id: str) -> list[str]:
-    return list(filter(_HIDING_KEY.fullmatch, _entries(request).get(_key(result_id), "").split(".")))
+    return list(filter(_PAGE_ANSWER.fullmatch, _entries(request).get(_key(result_id), "").split(".")))
 
 
 def recent_source(request: HttpRequest, mark: str) -> str | None:

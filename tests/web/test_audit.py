@@ -216,6 +216,56 @@ def test_a_page_that_is_hidden_on_purpose_is_no_fault_until_it_opens(client, web
     assert (editing.tone(closed), values(closed, "data-fixed")) == ("good", ["hidden-page-open"])
 
 
+GIFTS = "/about-inspired-gifts"
+GIFTS_OPEN = f"{WHOLESALE}Allow: {GIFTS}$\n"
+
+
+def hide_two_pages(client, web):
+    shop = open_shop(web, WHOLESALE, {"/sitemap.xml": urlset(["/", "/about", GIFTS])})
+    first = audit(client)
+    return shop, first, send_answers(client, first, "No, they are hidden on purpose")
+
+
+@pytest.mark.parametrize(
+    ("test", "warnings"), [(f"allowed {GIFTS}", []), ("", []), (f"blocked {GIFTS}", ["hidden-page-open"])]
+)
+def test_the_published_drafts_tests_have_the_last_word_on_a_hidden_page(client, web, test, warnings):
+    shop, _, editor = hide_two_pages(client, web)
+    saved = editing.press(client, editor, "save", draft=GIFTS_OPEN, tests=f"blocked /about\n{test}")
+    editing.publish(shop, GIFTS_OPEN)
+    live = editing.check_live(client, saved)
+    editing.half_a_minute_passes()
+    second = client.post("/audit/again/", {"site": SHOP, "draft": editing.id_of(live)}, follow=True)
+    assert (values(second, "data-problem"), values(second, "data-new")) == ([*warnings, "page-hidden"], warnings)
+    third = run_again(client, shop, second, GIFTS_OPEN)
+    assert values(third, "data-problem") == [*warnings, "page-hidden"]
+    tests = text(client.get("/editor/", {"from": editing.id_of(third), "correct": "yes"}), "#tests")
+    assert ("blocked /about" in tests, GIFTS in tests) == (True, bool(warnings))
+
+
+def test_an_owner_who_meant_to_open_a_hidden_page_can_say_so(client, web):
+    shop, first, _ = hide_two_pages(client, web)
+    warned = run_again(client, shop, first, GIFTS_OPEN)
+    editing.half_a_minute_passes()
+    settled = press(client, warned, "I meant to open it")
+    assert (editing.tone(settled), values(settled, "data-problem")) == ("good", ["page-hidden"])
+    assert not dom(settled).css("[data-fixed], [data-new]")
+    assert values(run_again(client, shop, settled, RULES), "data-new") == ["hidden-page-open"]
+
+
+@pytest.mark.parametrize(
+    ("for_all", "name", "kind"), [("No, they", "answer-1-2", "show"), ("Remove", "answer-1-1", "hide")]
+)
+def test_an_answer_for_one_page_beats_the_answer_for_all(client, web, for_all, name, kind):
+    shop, first, _ = hide_two_pages(client, web)
+    key = dom(first).css_first(f"[name={name}][value^={kind}-]").attributes["value"]
+    editor = send_answers(client, first, for_all, **{name: key})
+    assert {"Disallow: /about", f"Allow: {GIFTS}$"} <= set(draft_lines(client, editor))
+    assert "1 of 1 tests pass" in text(editor, "#score")
+    second = run_again(client, shop, first, editing.draft_of(client, editor).decode())
+    assert (editing.tone(second), values(second, "data-problem")) == ("good", ["page-hidden"])
+
+
 def test_a_hidden_page_that_opens_before_the_next_run_is_not_called_fixed(client, web):
     shop = open_shop(web, WHOLESALE)
     first = audit(client)

@@ -242,7 +242,7 @@ KINDS = (
         _RULES,
         "{pages} that you chose to hide {are} open",
         "Search engines may now read and list what you wanted to keep from them.",
-        "Block it again in the editor. If you have changed your mind, start a new audit, which forgets your answers.",
+        "Block it again in the editor, unless you meant to open it.",
     ),
     FindingKind(
         "sitemap-unreadable",

@@ -166,7 +166,7 @@ def pages_to_hide(saved: Saved, *answers: str) -> HiddenPages:
         return {}
     corrector = Corrector(exam, exam.main, saved.budget)
     corrector.make_sure_corrections()
-    paths = {path for it in questions_for(corrector) if it.hiding_key and it.hiding_key in answers for path in it.paths}
+    paths = {path for it in questions_for(corrector) for path in it.pages_chosen(HIDE, answers)}
     blocked = (it for it in exam.blocked if it.path in paths and it.origin in corrector.needs.origins)
     return joined(*({it.path: list(it.crawlers)} for it in blocked))
 

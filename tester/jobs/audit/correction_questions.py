@@ -29,6 +29,8 @@ from tester.jobs.files import findings_of
 MAX_QUESTIONS = 10
 HIDE = "hide-"
 """Starts the key of an answer that edits nothing, and says that pages are blocked on purpose."""
+SHOW = "show-"
+"""Starts the key of an answer that opens one of a question's several pages."""
 _MOST_EXCEPTIONS = 5
 _OTHER_GOOGLE_CRAWLERS = [KNOWN[name] for name in ("googlebot-news", "storebot-google", "adsbot-google")]
 
@@ -47,10 +49,20 @@ class OwnerQuestion(Struct, frozen=True):
     """That of the finding that it settles. Empty for a question about blocked paths."""
     paths: list[str] = []
     hint: str = ""
+    for_each: dict[str, list[Choice]] = {}
+    """By path. These answers take precedence over the one for all the pages."""
 
     @property
     def hiding_key(self) -> str:
         return next((choice.key for choice in self.choices if choice.key.startswith(HIDE)), "")
+
+    def pages_chosen(self, kind: str, answers: Collection[str]) -> list[str]:
+        """Return the pages that the answers hide or show, as `kind` is HIDE or SHOW."""
+        return [path for path in self.paths if self._kind_chosen(path, answers) == kind]
+
+    def _kind_chosen(self, path: str, answers: Collection[str]) -> str:
+        keys = (it.key for it in (*self.for_each.get(path, ()), *self.choices) if it.key in answers)
+        return next((HIDE if key.startswith(HIDE) else SHOW for key in keys), "")
 
 
 class _Asked(Struct, frozen=True):
@@ -66,6 +78,13 @@ def questions_for(corrector: Corrector) -> Iterator[OwnerQuestion]:
 def apply_answers(corrector: Corrector, answers: Collection[str]) -> None:
     """Make the edits whose keys are given. The questions are put anew after each, since an edit moves lines."""
     left = set(answers)
+    for question in list(questions_for(corrector)):
+        if any(choice.key in left for choices in question.for_each.values() for choice in choices):
+            left -= {choice.key for choice in question.choices}
+            paths = question.pages_chosen(SHOW, answers)
+            way = partial(allow_exactly, corrector.robots, MAJOR_SEARCH, paths, corrector.budget)
+            if paths and (opening := corrector.attempt(way)):
+                corrector.take(opening, Correction(opening.title, "You chose this."))
     while left:
         edits = (edit for asked in islice(_ask(corrector), MAX_QUESTIONS) for edit in asked.edits.items())
         key, proposal = next((edit for edit in edits if edit[0] in left), ("", None))
@@ -120,12 +139,19 @@ def _about_pages(corrector: Corrector, rule: Rule, paths: list[str]) -> _Asked:
         )
         unchanged = f"Not decided. Leave {them} blocked for now"
         question = OwnerQuestion(asked, unchanged, [] if "/" in paths else [hide], paths=paths, hint=hint)
+        if 1 < len(paths) <= _MOST_EXCEPTIONS and corrector.attempt(partial(allow_exactly, *arguments)):
+            question = replace(question, for_each={path: _choices_for(path) for path in paths if path != "/"})
     ways: dict[str, Callable[[], Proposal]] = {}
     if len(paths) <= _MOST_EXCEPTIONS:
         pages = f"these {counted(len(paths), 'page')}" if paths[1:] else "this page"
         ways[f"Open only {pages}{_variants_left(rule, paths)}"] = partial(allow_exactly, *arguments)
     ways["{title}, and so open all that it blocks"] = remove
     return _with_choices(corrector, rule.pattern, question, ways)
+
+
+def _choices_for(path: str) -> list[Choice]:
+    key = fingerprint("page", path)
+    return [Choice(SHOW + key, "Open it"), Choice(HIDE + key, "It is hidden on purpose")]
 
 
 def _variants_left(rule: Rule, paths: list[str]) -> str:

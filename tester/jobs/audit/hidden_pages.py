@@ -19,6 +19,7 @@ from tester.jobs.audit.problem_tests import format_tests
 from tester.jobs.audit.problems import fingerprint
 
 HIDDEN = "page-hidden"
+HIDDEN_OPEN = "hidden-page-open"
 
 
 def joined(*parts: HiddenPages) -> HiddenPages:
@@ -27,6 +28,11 @@ def joined(*parts: HiddenPages) -> HiddenPages:
         for path, tokens in part.items():
             hidden[path] = list(dict.fromkeys([*hidden.get(path, ()), *tokens]))
     return hidden
+
+
+def without(hidden: HiddenPages, others: HiddenPages) -> HiddenPages:
+    left = {path: [it for it in tokens if it not in others.get(path, ())] for path, tokens in hidden.items()}
+    return {path: tokens for path, tokens in left.items() if tokens}
 
 
 def is_meant(blocked: BlockedUrl, hidden: HiddenPages, hosts: Mapping[str, HostFile]) -> bool:
@@ -58,7 +64,7 @@ def exposure(host: HostFile, hidden: HiddenPages, budget: Budget) -> Iterator[Fi
     paths, whom = list(opened), name_crawlers(list(dict.fromkeys(it for own in opened.values() for it in own)))
     message = f"robots.txt no longer keeps {whom} from {listed(list(map(shortened, paths)))}."
     urls = [host.origin + path for path in paths]
-    finding = _finding("hidden-page-open", WARNING, message, urls, len(paths))
+    finding = _finding(HIDDEN_OPEN, WARNING, message, urls, len(paths))
     yield replace(
         finding,
         site=host.origin,

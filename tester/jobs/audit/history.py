@@ -14,7 +14,7 @@ from tester.jobs.audit.blocks import Files, blocks_under, is_block, opened_urls,
 from tester.jobs.audit.evidence import KnownSite
 from tester.jobs.audit.examination import Examination
 from tester.jobs.audit.file_changes import FileChange, file_changes
-from tester.jobs.audit.hidden_pages import HIDDEN
+from tester.jobs.audit.hidden_pages import HIDDEN, HIDDEN_OPEN
 from tester.jobs.audit.home_problems import HOME
 from tester.jobs.audit.hosts import engines_shut_out, rules_of
 from tester.jobs.audit.memory import last_read_files, rests_on_sitemaps, was_hidden
@@ -250,12 +250,16 @@ class _Runs:
 
 
 def _without_hidden(problems: Iterable[Finding], exam: Examination) -> Iterator[Finding]:
-    """A block that its owner turns out to mean was never a fault, so nothing that becomes of it is a fix."""
+    """A block that its owner turns out to mean was never a fault, and nor was an opening, so neither gets fixed."""
     hidden = {host.origin + path for host in exam.own for path in exam.site.hidden}
     for problem in problems:
         if problem.code in ("sitemap-url-blocked", "link-blocked") and not hidden.isdisjoint(problem.urls):
             if urls := [url for url in problem.urls if url not in hidden]:
                 yield replace(problem, urls=urls)
+        elif problem.code == HIDDEN_OPEN:
+            pairs = zip(problem.urls, problem.fingerprints, strict=False)
+            if kept := {url: key for url, key in pairs if url in hidden}:
+                yield replace(problem, urls=list(kept), fingerprints=list(kept.values()))
         elif problem.code != HIDDEN:
             yield problem
 

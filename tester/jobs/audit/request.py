@@ -17,6 +17,8 @@ class AuditRequest(Struct, frozen=True, kw_only=True):
     """That of the one site, as its owner named it."""
     hidden: HiddenPages = {}
     """Of the one site, besides those that the earlier run knew of."""
+    unhidden: HiddenPages = {}
+    """Those that its owner no longer means to hide."""
     again: bool = False
     since: str = ""
     """The id of a stored run to compare with."""

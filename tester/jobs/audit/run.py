@@ -20,7 +20,7 @@ from tester.fetching.source import Source
 from tester.jobs.audit.addresses import Entry, origins_of, read_entries, variants_of
 from tester.jobs.audit.affected_urls import with_affected_urls
 from tester.jobs.audit.evidence import Audit, Baseline, HomePage, HostFile, Role, Site, Sitemaps
-from tester.jobs.audit.hidden_pages import joined
+from tester.jobs.audit.hidden_pages import joined, without
 from tester.jobs.audit.hosts import MAY_SPARE_CRAWLERS, first_answering
 from tester.jobs.audit.listed_urls import listed_urls
 from tester.jobs.audit.many_sites import FILES_READ, read_sites
@@ -53,7 +53,10 @@ def run(request: AuditRequest, context: Context) -> Audit:
             )
     carried = {it.site: it.memory.hidden for it in baseline.sites} if baseline else {}
     return Audit(
-        sites=[replace(site, hidden=joined(carried.get(site.address, {}), site.hidden)) for site in sites],
+        sites=[
+            replace(site, hidden=without(joined(carried.get(site.address, {}), site.hidden), request.unhidden))
+            for site in sites
+        ],
         is_full=is_full,
         tested_at=datetime.now(UTC),
         list_notes=notes,

@@ -1,11 +1,10 @@
 """What a stored result gives the editor. A kind of result that has more than one file to give has a case here."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from msgspec.structs import replace
 
-from tester.engine.crawlers.names import GOOGLEBOT, MAJOR_SEARCH, find_crawler
+from tester.engine.crawlers.names import GOOGLEBOT, find_crawler
 from tester.engine.errors import Refusal
 from tester.engine.matching.patterns import Verdict
 from tester.engine.platforms.guess import Guess
@@ -13,10 +12,10 @@ from tester.engine.urls import normalise
 from tester.fetching.source import Source
 from tester.jobs.audit.corrected import corrected_data, pages_to_hide
 from tester.jobs.audit.evidence import Audit, HiddenPages, Role
-from tester.jobs.audit.hidden_pages import joined
 from tester.jobs.audit.site_platform import guess_platform
 from tester.jobs.compare.evidence import Comparison
 from tester.jobs.draft.evidence import Draft
+from tester.jobs.draft.hiding import hiding_tests
 from tester.jobs.draft.job import JOB
 from tester.jobs.draft.known_urls import known_urls_of
 from tester.jobs.draft.request import DraftRequest
@@ -32,8 +31,6 @@ from tester.jobs.url_test.ticks import tests_for_ticks
 from tester.lists.expectations import format_test, format_tests
 
 _DECIDED = (Verdict.ALLOWED, Verdict.BLOCKED)
-_MAJOR = [crawler.token for crawler in MAJOR_SEARCH]
-_MOST_HIDING_TESTS = 1_000
 
 
 def request_from(saved: Saved, site: str, url: str, crawler: str, want: str, pages: str = "") -> DraftRequest:
@@ -44,7 +41,7 @@ def request_from(saved: Saved, site: str, url: str, crawler: str, want: str, pag
     evidence, tests = saved.evidence, [request.tests]
     if isinstance(evidence, Audit):
         request = replace(request, platform=_platform_in(evidence, request.site))
-        tests.append(_hiding_tests(_hidden_in(evidence, request.site)))
+        tests.append(hiding_tests(_hidden_in(evidence, request.site)))
     if isinstance(evidence, UrlTest):
         tests += _tests_of(evidence, "" if want in _DECIDED else url, crawler)
         is_about_others = evidence.targets[1:] and not set(evidence.crawlers) <= set(DEFAULT_CRAWLERS)
@@ -64,28 +61,13 @@ def corrected_request(saved: Saved, site: str, *answers: str) -> DraftRequest:
     request = request_from(saved, site, "", "", "")
     if not (isinstance(saved.evidence, Audit) and saved.evidence.is_full):
         return request
-    tests = joined_tests([request.tests, _hiding_tests(pages_to_hide(saved, *answers))])
+    tests = joined_tests([request.tests, hiding_tests(pages_to_hide(saved, *answers))])
     return replace(request, draft=corrected_data(saved.evidence, request.site, answers, saved.budget), tests=tests)
-
-
-def hidden_by_tests(saved: Saved) -> HiddenPages:
-    """Return the pages that a saved draft keeps from the main search engines, as its tests say that it should."""
-    if not isinstance(draft := saved.evidence, Draft):
-        return {}
-    passes = [it for it in draft.suite.run(Source(draft.data), saved.budget).passes if it.expected is Verdict.BLOCKED]
-    named = ((test.url, name) for test in passes for outcome in test.outcomes for name in outcome.crawlers)
-    return joined(*({normalise(url).path: [name]} for url, name in named if name in _MAJOR))
 
 
 def _hidden_in(audit: Audit, origin: str) -> HiddenPages:
     own = (site for site in audit.sites for host in site.hosts if host.origin == origin and host.role is not Role.OTHER)
     return next((site.hidden for site in own), {})
-
-
-def _hiding_tests(hidden: HiddenPages) -> str:
-    pages = islice(hidden.items(), _MOST_HIDING_TESTS)
-    tests = [format_test(Verdict.BLOCKED, path, () if names == _MAJOR else tuple(names)) for path, names in pages]
-    return "\n".join(["# These are hidden on purpose.", *tests]) if tests else ""
 
 
 def freeing_request(saved: Saved, site: str, *ticks: str) -> DraftRequest:

@@ -33,6 +33,8 @@ _MIN_URLS = 20
 _MAX_SAMPLE = 10_000
 _MAX_CANDIDATES = 60
 _MAX_PAGES_NAMED = 20
+# A link to the editor carries the key, and drops a longer one.
+_MAX_KEY_LENGTH = 2_000
 # A rule must add this part of its trap's saving, or it only makes the file longer.
 _MIN_GAIN = 0.02
 # Where searchers land more often than this, the other URLs of the pattern may be worth finding too.
@@ -295,7 +297,8 @@ def _joined(
             continue
         plans = [*joined, plan]
         whole = Candidate(plan.kind, tuple(dict.fromkeys(pattern for it in plans for pattern in it.patterns)))
-        if together := _proved(whole, search.to_keep(whole), search.closed_by(whole), robots, known, budget):
+        together = _proved(whole, search.to_keep(whole), search.closed_by(whole), robots, known, budget)
+        if together and len(together.key) <= _MAX_KEY_LENGTH:
             kinds, added = [it.kind for it in plans], together.requests - saved
             joined, saved = plans, together.requests
             yield replace(trap, joint=JointEdit(kinds, together.key, len(together.rules), together.weighing, added))

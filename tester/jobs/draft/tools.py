@@ -6,8 +6,6 @@ from contextlib import suppress
 from msgspec import Struct
 
 from tester.engine.budget import Budget
-from tester.engine.compare.known_urls import KnownUrls
-from tester.engine.compare.weighing import weigh_edit
 from tester.engine.crawlers.crawler import Purpose
 from tester.engine.editing.keys import propose
 from tester.engine.editing.proposal import NoEdit, Offer
@@ -17,14 +15,11 @@ from tester.engine.editing.star_rules import FINDING, MissingRules, list_missing
 from tester.engine.errors import TooMuchWork
 from tester.engine.findings import Finding
 from tester.engine.matching.robots import RobotsFile
-from tester.engine.phrases import percent
 from tester.jobs.draft.choices import Choices, Chooser
 from tester.jobs.draft.evidence import Draft, Round
 from tester.jobs.expectations import JudgedTests
 
 _OFFER_SECONDS = 3.0
-# Each round weighs every suggestion again. With more URLs, a figure waits until its edit is shown.
-_MAX_URLS_WEIGHED = 50_000
 _WHAT_THEY_DO = {
     Purpose.SEARCH: "They list your pages in Google, Bing and other search engines.",
     Purpose.AI_TRAINING: "They collect pages to train AI models.",
@@ -79,18 +74,15 @@ def build_tools(draft: Draft, this_round: Round, findings: list[Finding], tests:
         missing_rules = list_missing_rules(robots, findings, budget.share(_OFFER_SECONDS))
     traps: list[Offer] = []
     with suppress(TooMuchWork):
-        traps += _open_traps(draft.known or KnownUrls(), robots, suite.site, budget.share(_OFFER_SECONDS))
+        edits = draft.known.trap_edits if draft.known else {}
+        traps = list(_open_traps(edits, robots, suite.site, budget.share(_OFFER_SECONDS)))
     edit = this_round.to_show
     choices = Chooser(robots, suite, tests, budget, draft.known).choices_for(edit, repairs) if edit else None
     return Tools(repairs, missing_rules, purposes, this_round.taken, this_round.taken_steps, choices, traps)
 
 
-def _open_traps(known: KnownUrls, robots: RobotsFile, site: str, budget: Budget) -> Iterator[Offer]:
-    """Each figure is what the edit saves on top of this draft, since the edits overlap."""
-    for key, title in known.trap_edits.items():
+def _open_traps(edits: dict[str, str], robots: RobotsFile, site: str, budget: Budget) -> Iterator[Offer]:
+    for key, title in edits.items():
         with suppress(NoEdit):
-            edited, saving = robots.with_data(propose(key, robots, site, budget).data), ""
-            if len(known.crawling.paths) <= _MAX_URLS_WEIGHED:
-                saved = weigh_edit(robots, edited, known, budget).requests_saved
-                saving = f": saves {percent(saved, known.requests)} of crawler requests"
-            yield Offer(key, title + saving, False)
+            propose(key, robots, site, budget)
+            yield Offer(key, title, False)

@@ -1,7 +1,11 @@
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from tester.engine.compare.known_urls import KnownUrls
+from tester.engine.compare.weighing import Weighing
 from tester.engine.editing.purposes import purpose_noun
+from tester.engine.phrases import percent
 from tester.engine.traps.find import widest_edit
 from tester.fetching.source import Source
 from tester.jobs.job import MAIN_FILE, SMALL_INPUT_BYTES, Job, Limits, Saved
@@ -35,12 +39,29 @@ def _files(weighed: WeighedTraffic) -> dict[str, Source]:
     return {name: source for name, source in files.items() if source}
 
 
+def _edit_titles(weighed: WeighedTraffic) -> Iterator[tuple[str, str]]:
+    traps = weighed.suggestions
+    for place, trap in enumerate(traps):
+        added = trap.joint.requests_added if trap.joint else None
+        before = " and ".join(it.title for it in traps[:place] if it.joint or it is traps[0])
+        yield trap.key, f"{trap.title}: {_saving(trap.weighing, added, before)}"
+    if (joint := widest_edit(traps)) and joint.kinds[1:]:
+        names = "These traps" if len(joint.kinds) == len(traps) else " and ".join(it.heading for it in joint.kinds)
+        yield joint.key, f"{names} together: {_saving(joint.weighing)}"
+    for block in weighed.purpose_blocks:
+        saving = _saving(block.weighing, block.requests_beyond_traps, "the traps")
+        yield block.key, f"{purpose_noun(block.purpose)}: {saving}"
+
+
+def _saving(alone: Weighing, added: int | None = None, before: str = "") -> str:
+    share = f"{percent(alone.requests_saved, alone.requests)} of crawler requests"
+    if added is None or added == alone.requests_saved:
+        return share
+    return f"{share} alone, or {percent(added, alone.requests)} after {before}"
+
+
 def _known_urls(weighed: WeighedTraffic) -> KnownUrls:
-    edits = {trap.key: trap.title for trap in weighed.suggestions}
-    if (joint := widest_edit(weighed.suggestions)) and len(joint.kinds) > 1:
-        is_all = len(joint.kinds) == len(edits)
-        edits[joint.key] = "These traps together" if is_all else " + ".join(kind.heading for kind in joint.kinds)
-    edits |= {block.key: purpose_noun(block.purpose) for block in weighed.purpose_blocks}
+    edits = dict(_edit_titles(weighed))
     return replace(known_urls(weighed.totals, weighed.sitemap_paths, weighed.sitemap_gap), trap_edits=edits)
 
 

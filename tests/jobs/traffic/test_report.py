@@ -3,6 +3,7 @@ import gzip
 import pytest
 
 from tester.engine.errors import Refusal, TooLarge
+from tester.engine.traps import find
 from tester.jobs.traffic import run
 from tester.jobs.traffic.job import JOB
 from tester.jobs.traffic.request import LogUpload, TrafficRequest
@@ -210,3 +211,11 @@ def test_bots_that_may_not_obey_are_named_with_what_to_ask_the_host():
     assert finding.message == "200 requests came from Bytespider (200)."
     assert "ask your host" in finding.fix
     assert "may not obey (Bytespider)" in weighed(shop_log(), draft=DRAFT).basis
+
+
+def test_traps_that_one_edit_cannot_hold_are_not_offered_as_one(monkeypatch):
+    monkeypatch.setattr(find, "_MAX_KEY_LENGTH", 10)
+    report = weighed(busy_shop_log())
+    assert "would save 50% of them" in report.headline.sentence
+    assert report.headline_edit == report.suggestions[0].key
+    assert "do not add the shares up" in report.findings[1].message

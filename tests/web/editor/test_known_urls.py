@@ -263,14 +263,15 @@ def busy_report(client, **fields):
     )
 
 
-def test_the_headlines_button_brings_its_saving_and_each_row_follows_the_draft(client):
+def test_the_headlines_button_brings_its_saving_and_each_row_tells_its_overlap(client):
     offered = client.get(dom(busy_report(client, robots_txt=FILE)).css_first(".verdict a.primary").attributes["href"])
     assert "saves 60%" in text(offered, "#proposal [data-weighing]")
-    assert "Filters: saves 40%" in text(offered, "#traps")
+    assert "Filters: 40% of crawler requests alone, or 10% after Sorting and views" in text(offered, "#traps")
+    assert "AI training crawlers: 40% of crawler requests alone, or 0% after the traps" in text(offered, "#traps")
     show = dom(offered).css_first("#traps button").attributes["value"]
     sorted_out = press(client, press(client, offered, show), show.replace("show", "take", 1))
-    assert "Filters: saves 10%" in text(sorted_out, "#traps")
-    assert "SEO tool crawlers: saves 15%" in text(sorted_out, "#traps")
+    filters = press(client, sorted_out, dom(sorted_out).css_first("#traps button").attributes["value"])
+    assert "saves 10%" in text(filters, "#proposal [data-weighing]")
 
 
 def test_a_published_draft_from_traffic_leads_to_next_weeks_log(client, host):

@@ -1,6 +1,6 @@
 """Groups that reach more crawlers than was meant, or fewer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 from operator import attrgetter
@@ -71,14 +71,19 @@ def _describe(join: _Join) -> str:
 
 
 def _joins(subject: Subject, group: Group) -> Iterator[_Join]:
-    """Where the author evidently ended a group that crawlers go on with."""
+    """A join matters once the group blocks something."""
     if len(group.agents) < 2 or not (blocks := [rule.line for rule in group.rules if rule.verdict is Verdict.BLOCKED]):
         return
     blocking_lines = on_lines(blocks)
+    for before, after, records, is_spared in evident_ends(group, subject.robots.parsed.lines):
+        yield _Join(group, before, after, records, blocking_lines, is_spared)
+
+
+def evident_ends(group: Group, lines: Sequence[bytes]) -> Iterator[tuple[Record, Record, list[Record], bool]]:
+    """Where the author evidently ended a group that crawlers go on with. The values are those of a `_Join`."""
     others = {record.line: record for record in group.other_records}
     shuts_site = any(rule.verdict is Verdict.BLOCKED and rule.is_catch_all for rule in group.rules)
     set_apart = {ANY, *(crawler.token.lower() for crawler in MAJOR_SEARCH if shuts_site)}
-    lines = subject.robots.parsed.lines
     readings: set[Reading] = set()
     for before, after in pairwise(group.agents):
         readings.add(reading_of_name(before.value))
@@ -90,7 +95,7 @@ def _joins(subject: Subject, group: Group) -> Iterator[_Join]:
         if any(record.has_colon for record in records) or (
             any(not lines[line - 1].strip() for line in between) and agent_token(before.value).lower() in set_apart
         ):
-            yield _Join(group, before, after, records, blocking_lines, all(it.ends_names(records) for it in readings))
+            yield before, after, records, all(it.ends_names(records) for it in readings)
             readings = set()
 
 

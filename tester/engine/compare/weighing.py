@@ -168,6 +168,17 @@ def weigh_edit(old: RobotsFile, new: RobotsFile, known: KnownUrls, budget: Budge
     )
 
 
+def closed_visited(old: RobotsFile, new: RobotsFile, known: KnownUrls, budget: Budget) -> list[str]:
+    """Return the pages with search visits that the edit closes to some search engine, the most visited first."""
+    paths, visits = known.by_kind.get(Kind.VISITED, []), known.visits or {}
+    engines, flips = {crawler.token: crawler for crawler in crawlers_for(Purpose.SEARCH)}, _Flips(paths, budget)
+    closed: set[int] = set()
+    for change in rule_changes(old, new, engines, budget):
+        if changed := _changed_rules(change):
+            closed.update(flips.among(change, changed, [range(len(paths))]).closed)
+    return sorted(map(paths.__getitem__, closed), key=lambda path: (-visits[path], path))
+
+
 class _Flipped(Struct):
     """The paths that a change blocks or frees, by their places."""
 

@@ -61,6 +61,8 @@ class Crawler(Struct, frozen=True, dict=True, cache_hash=True):
     crawl_delay_note: str = ""
     control_only: bool = False
     """The token governs how content is used; no requests are made under it."""
+    inspects: bool = False
+    """It shows an owner what the crawler that it follows would get, so whatever opens to that one opens to it."""
     states_preference: bool = False
     """Without a group of its own the verdict is `no-preference`."""
     second_hand: bool = False

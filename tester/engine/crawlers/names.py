@@ -105,6 +105,10 @@ def crawlers_for(purpose: Purpose) -> list[Crawler]:
     return [crawler for crawler in CRAWLERS if crawler.purpose is purpose]
 
 
+def inspectors_of(crawlers: Sequence[Crawler]) -> list[Crawler]:
+    return [tool for tool in CRAWLERS if tool.inspects and any(it.token in tool.fallbacks for it in crawlers)]
+
+
 def name_crawlers(names: Sequence[str], most: int = 4) -> str:
     """Put a list of crawlers into words. It may be cut short, so the names that readers look for come first."""
     first = [crawler.token for crawler in MAJOR_SEARCH if crawler.token in names]

@@ -329,7 +329,6 @@ CRAWLERS = (
     google_fetcher("Google-Pinpoint", does="Fetches a source for a Pinpoint user", second_hand=True),
     google_fetcher("GoogleProducer", does="Fetches feeds for Publisher Center", second_hand=True),
     google_fetcher("Google-Read-Aloud", does="Reads a page aloud for a user", second_hand=True),
-    google_fetcher("Google-Site-Verification", does="Checks who owns a site, for Search Console"),
     google_fetcher(
         "pageburst", does="Reported among the fetchers that Google added in November 2026", second_hand=True
     ),
@@ -357,13 +356,6 @@ CRAWLERS = (
     ),
     openai("OAI-AdsBot", purpose=ADS, does="OpenAI’s ads", doubt=FALLBACK_UNSTATED),
     meta("meta-externalads", purpose=ADS, does="Meta’s ads"),
-    google(
-        "Google-InspectionTool",
-        purpose=SEO,
-        does="URL Inspection and Rich Results Test",
-        fallbacks=AS_GOOGLEBOT,
-        cost="stops Search Console’s live URL test and the Rich Results Test on this site",
-    ),
     ahrefs("AhrefsBot", does="Link index", obeys=YES),
     ahrefs(
         "AhrefsSiteAudit",
@@ -434,6 +426,17 @@ CRAWLERS = (
         "https://help.pinterest.com/en/business/article/pinterest-crawler",
         obeys=YES,
         cost=NO_PREVIEWS,
+    ),
+    # An owner needs a search engine's own checks whatever else is blocked, so they belong to no purpose.
+    google(
+        "Google-InspectionTool",
+        does="URL Inspection and Rich Results Test",
+        inspects=True,
+        fallbacks=AS_GOOGLEBOT,
+        cost="stops Search Console’s live URL test and the Rich Results Test on this site",
+    ),
+    google_fetcher(
+        "Google-Site-Verification", purpose=Purpose.OTHER, does="Checks who owns a site, for Search Console"
     ),
     google("GoogleOther", does="Research crawls"),
     google("GoogleOther-Image", does="Research crawls of images", fallbacks=("GoogleOther", ANY)),

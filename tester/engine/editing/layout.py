@@ -5,9 +5,11 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import filterfalse, groupby
 
+from tester.engine.checks.grouping import evident_ends
 from tester.engine.checks.injected import injected_lines, marked_lines
 from tester.engine.editing.lines import agent_line, comment_of
 from tester.engine.matching.groups import FileView, Group, Selection
+from tester.engine.matching.patterns import Verdict
 from tester.engine.matching.robots import RobotsFile
 from tester.engine.readings import READINGS
 from tester.engine.syntax.edits import Edit, apply_edits, replace_line
@@ -113,10 +115,14 @@ class Layout:
     def add_rules(self, group: Group, new_lines: Sequence[bytes], before: int | None = None) -> list[Edit]:
         """Add lines before a given one, or else after the group's last, and remove the group's empty rules."""
         unused = [self.remove(record.line) for record in group.rule_records if self._is_empty_rule(record)]
+        return [Edit(before or self.end_of(group), tuple(new_lines)), *unused]
+
+    def end_of(self, group: Group) -> int:
+        """Return the line before which a last rule of the group goes."""
         last = max(record.line for record in (group.agents[-1], *(group.rule_records or group_settings([group]))))
         if last >= len(self.robots.parsed.lines) and self.robots.parsed.is_cut:
             last = group.agents[-1].line
-        return [Edit(before or last + 1, tuple(new_lines)), *unused]
+        return last + 1
 
     def _is_empty_rule(self, record: Record) -> bool:
         return not self.line(record.line).partition(b"#")[0].replace(record.name, b"", 1).strip(b": \t")
@@ -135,6 +141,18 @@ class Layout:
     def runs_on(self, group: Group) -> bool:
         """Whether the group ends only for its own reading. A rule added to it would end it for Google too."""
         return not group.rule_records and any(it.agents[-1].line > group.agents[-1].line for it in self.seen_as(group))
+
+    def is_harmlessly_joined(self, group: Group, ended: Collection[int] = ()) -> bool:
+        """Whether Google reads it as one with another group and they block nothing. A Disallow makes that a fault.
+
+        The edit itself parts them below the `ended` User-agent lines.
+        """
+        joined, parsed = next(self.seen_as(group), group), self.robots.parsed
+        if parsed.is_cut or any(agent.lenient for agent in joined.agents):
+            return False  # No new group would reach the same readers.
+        if any(rule.verdict is Verdict.BLOCKED for rule in joined.rules):
+            return False
+        return any(above.line not in ended for above, *_ in evident_ends(joined, parsed.lines))
 
     def ends_of_lists(self, name: str, groups: Iterable[Group]) -> list[int]:
         """Return the last line of each unbroken list that has the name. One added there fares alike for all readers."""

@@ -25,8 +25,12 @@ MAX_KEPT = 5
 is_pattern = re.compile(r'/[!"$-~]{1,300}').fullmatch
 
 
-def patterns_in(key_part: str) -> list[str]:
-    return [unquote(pattern) for pattern in key_part.split(",")]
+def key_part(patterns: Sequence[str]) -> str:
+    return ",".join(quote(pattern, safe="") for pattern in patterns)
+
+
+def patterns_in(part: str) -> list[str]:
+    return [unquote(pattern) for pattern in part.split(",")]
 
 
 def can_be_kept(path: str) -> bool:
@@ -48,7 +52,7 @@ def block_patterns(robots: RobotsFile, patterns: Sequence[str], budget: Budget, 
         raise NoEdit(notice("unknown-edit"))
     if not (all(map(is_pattern, patterns)) and all(map(can_be_kept, kept))):
         raise NoEdit(notice("unknown-edit"))
-    key = ":".join(["disallow", *(",".join(quote(it, safe="") for it in part) for part in (patterns, kept) if part)])
+    key = ":".join(["disallow", *(key_part(part) for part in (patterns, kept) if part)])
     but_for = f", but keep {counted(len(kept), 'page')} open" if kept else ""
     offer = Offer(key, f"Block {listed(patterns)} for everyone{but_for}", False)
     scope = Scope(Direction.CLOSES, tuple(patterns))

@@ -14,6 +14,7 @@ from tester.engine.crawlers.names import name_crawlers
 from tester.engine.crawlers.table import CRAWLERS
 from tester.engine.editing.layout import LONGEST_COPY, Layout, NewGroup, group_settings, rule_records
 from tester.engine.editing.lines import copy_of, record_line, with_value
+from tester.engine.editing.placement import Addition, place
 from tester.engine.editing.rule_plans import RulePlan, Way
 from tester.engine.editing.scope import names_of
 from tester.engine.matching.groups import Group, Selection
@@ -57,13 +58,14 @@ class Regrouping:
         self._followers: list[str] = []
         self._sharers: list[str] = []
         self._edits: list[Edit] = []
+        self._additions: list[Addition] = []
         self._new_groups: list[NewGroup] = []
         self._leaving: set[str] = set()
         self._changed_names: set[str] = set()
 
     @property
     def adds_group(self) -> bool:
-        return bool(self._new_groups)
+        return bool(self._new_groups or place(self.layout, self._additions)[1])
 
     def parties(self, crawlers: Iterable[Crawler]) -> list[Party]:
         found: dict[object, Party] = {}
@@ -109,19 +111,17 @@ class Regrouping:
         return all(not names or names & self.meant for names in (agent_names(agent.value) for agent in agents))
 
     def _change_in_place(self, party: Party, plan: RulePlan, groups: Sequence[Group]) -> None:
-        records = {record.line: (group, record) for group in groups for record in group.rule_records}
+        records = {record.line: record for group in groups for record in group.rule_records}
         self._edits += map(self.layout.remove, sorted(plan.dropped))
         for line, value in plan.rewritten.items():
-            self._edits.append(replace_line(line, with_value(self.layout.line(line), records[line][1], value)))
+            self._edits.append(replace_line(line, with_value(self.layout.line(line), records[line], value)))
         groups = [
             it
             for it in groups
             if self.layout.takes_additions(it) and (self._may_end_groups or not self.layout.runs_on(it))
         ]
-        if plan.added and plan.before in records and records[plan.before][0] in groups:
-            self._edits += self.layout.add_rules(records[plan.before][0], plan.added, plan.before)
-        elif plan.added and groups:
-            self._edits += self.layout.add_rules(groups[0], plan.added)
+        if plan.added and groups:
+            self._additions.append(Addition(party.names, plan.added, groups, plan.before))
         elif plan.added:
             self._new_groups.append((party.names, plan.added))
             if any(map(self.layout.runs_on, party.selection.groups)):
@@ -159,10 +159,10 @@ class Regrouping:
         rules = [*plan.added, *kept] or [b"Allow: /"]
         return [*rules, *(settings or map(copy_of, group_settings(groups)))]
 
-    def keep_followers_as_they_are(self) -> None:
+    def keep_followers_as_they_are(self, but: Collection[Crawler]) -> None:
         """Give a group of its own to each other crawler that would fall back on a changed one."""
         for crawler in followers_of(self.robots, map(Crawler, self._changed_names)):
-            if crawler.token.lower() not in self.meant:
+            if crawler.token.lower() not in self.meant and crawler not in but:
                 self._followers.append(crawler.token)
                 self.inherit([crawler.token], self.robots.read_by(crawler).select(crawler))
 
@@ -172,18 +172,22 @@ class Regrouping:
             yield notice("followers-kept", crawlers=names)
         if self._named_twice:
             yield notice("second-group", crawlers=name_crawlers(self._named_twice))
+        if apart := [name for names, _ in place(self.layout, self._additions)[1] for name in names]:
+            yield notice("second-group:joined", crawlers=name_crawlers(apart))
         if self._sharers:
             yield notice("shared-rules", crawlers=name_crawlers(self._sharers))
         for source, copiers in self._copies.items():
             yield notice("copied-rules", crawlers=name_crawlers(copiers), source=source)
 
     def result(self) -> RobotsFile:
-        leaving = self.layout.remove_names(self.layout.lines_naming(self._leaving), self._edits)
-        edited = self.layout.edited(dict.fromkeys([*self._edits, *leaving]))
-        if not self._new_groups:
+        added, apart = place(self.layout, self._additions)
+        edits, new_groups = [*self._edits, *added], [*self._new_groups, *apart]
+        leaving = self.layout.remove_names(self.layout.lines_naming(self._leaving), edits)
+        edited = self.layout.edited(dict.fromkeys([*edits, *leaving]))
+        if not new_groups:
             return edited
         layout = Layout(edited)
-        return layout.edited(layout.add_groups(self._new_groups))
+        return layout.edited(layout.add_groups(new_groups))
 
 
 def followers_of(robots: RobotsFile, leaders: Iterable[Crawler]) -> list[Crawler]:

@@ -1,12 +1,13 @@
 """The ways to give a part of a site another verdict within one list of rules. Each is tried under every reading."""
 
 import re
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from functools import cached_property
 from itertools import chain
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from tester.engine.assets import is_about_assets
 from tester.engine.compare.overlap import shared_forms
@@ -22,7 +23,7 @@ from tester.engine.matching.witnesses import (
 )
 from tester.engine.readings import GOOGLE, Reading
 from tester.engine.readings.google import index_folder
-from tester.engine.syntax.parser import Field, Record
+from tester.engine.syntax.parser import Field, Record, parse
 
 RulesByReading = Mapping[Reading, RuleSet]
 
@@ -76,6 +77,10 @@ class Goal(Struct, frozen=True, dict=True):
     reading: Reading = GOOGLE
     """The reading of the crawler that was asked about, under which the goal must be met at any cost."""
     parameter: str = ""
+    keeps_exceptions: bool = False
+    """A block leaves the Allow lines for smaller parts of the extent in force."""
+    kept: tuple[str, ...] = ()
+    """Paths that a block leaves open, wherever they are open now."""
 
     @cached_property
     def patterns(self) -> tuple[str, ...]:
@@ -126,6 +131,12 @@ class Goal(Struct, frozen=True, dict=True):
         rooted = form if form.startswith("/") else "/" + form
         return any(locate(split_pattern(own), rooted) is not None for own in self.reach)
 
+    def is_exception(self, rule: Rule, reading: Reading) -> bool:
+        """Whether the rule opens a part of an extent that is to be blocked, other than the URL that was asked about."""
+        if not (self.wanted is Verdict.BLOCKED and rule.verdict is Verdict.ALLOWED and self.covers(rule.pattern)):
+            return False
+        return not any(locate(rule.pieces, reading.normalise_path(probe)) is not None for probe in self.probes)
+
     def holds_in_general(self, rules: RuleSet, reading: Reading) -> bool:
         """Whether the rules give the wanted verdict, but for any exceptions inside the extent."""
         return all(rules.decide_once(reading.normalise_path(probe)).verdict is self.wanted for probe in self.probes)
@@ -147,7 +158,8 @@ class Goal(Struct, frozen=True, dict=True):
         if not self.holds_in_general(rules, reading) or any(self.leaks(rules, form) for form in self.forms):
             return False
         allows = (rule for rule in rules.contenders if rule.verdict is Verdict.ALLOWED and self.covers(rule.pattern))
-        return self.wanted is Verdict.ALLOWED or not any(rules.decide(general_form(it)) is it for it in allows)
+        may_stay = self.wanted is Verdict.ALLOWED or self.keeps_exceptions
+        return may_stay or not any(rules.decide(general_form(it)) is it for it in allows)
 
 
 def _may_decide_within(form: str, rule: Rule, rules: RuleSet) -> bool:
@@ -168,7 +180,28 @@ class RulePlan(Struct, frozen=True):
 def plan_rules(way: Way, goal: Goal, rule_sets: RulesByReading, fixed: Container[int]) -> RulePlan | None:
     """Return the change, or None if the goal cannot be met in this way. The `fixed` lines cannot be edited."""
     plan = _PLANNERS[way](goal, rule_sets, fixed)
-    return None if plan is None or any(line in fixed for line in (*plan.dropped, *plan.rewritten)) else plan
+    if plan is None or any(line in fixed for line in (*plan.dropped, *plan.rewritten)):
+        return None
+    if not goal.keeps_exceptions:
+        return plan
+    return replace(plan, added=(*dict.fromkeys(_keeping_open(goal, plan, rule_sets)), *plan.added))
+
+
+def _keeping_open(goal: Goal, plan: RulePlan, rule_sets: RulesByReading) -> Iterator[bytes]:
+    """Yield an Allow for each exception and each kept path that is open now, and that the plan would close."""
+    lengths: dict[str, int] = {}
+    for reading, rules in rule_sets.items():
+        added = compile_rules(parse(b"\n".join(plan.added)).records, reading)
+        after = RuleSet([*(rule for rule in rules.rules if rule.line not in plan.dropped), *added], rules.default)
+        exceptions = (rule for rule in rules.contenders if goal.is_exception(rule, reading))
+        samples = [(rule.pattern, form) for rule in exceptions for form in requestable_forms(general_form(rule))]
+        for pattern, path in (*samples, *((f"{it}$", reading.normalise_path(it)) for it in goal.kept)):
+            if rules.decide(path).verdict is Verdict.ALLOWED and (rival := after.decide(path)).verdict is goal.wanted:
+                lengths[pattern] = max(lengths.get(pattern, 0), rival.length)
+    for pattern, length in lengths.items():
+        # A rule for one exact URL cannot be lengthened, since a star anywhere in it would match more.
+        if "*" in pattern or not pattern.endswith("$") or len(pattern) >= length:
+            yield padded_line(Field.ALLOW, pattern, _padded(pattern, length))
 
 
 def _removal(goal: Goal, rule_sets: RulesByReading, fixed: Container[int]) -> RulePlan | None:
@@ -284,7 +317,7 @@ def _deciding_rivals(goal: Goal, rule_sets: RulesByReading) -> list[Rule]:
 
 
 def _exceptions_within(goal: Goal, rule_sets: RulesByReading, fixed: Container[int]) -> set[int]:
-    """Return the Allow lines inside an extent that is to be blocked, which go with the edit.
+    """Return the Allow lines inside an extent that is to be blocked, which go with the edit unless it keeps them.
 
     When an extent is opened, the Disallow lines inside it stay, since they may guard something. Only those go
     that carry a parameter's block into an Allow, or to where it has no `=`.
@@ -296,7 +329,7 @@ def _exceptions_within(goal: Goal, rule_sets: RulesByReading, fixed: Container[i
         carried = {split_pattern(it) for rule in opening for form in forms for it in _shared_patterns(form, rule)}
         carried.update(map(split_pattern, goal.bare_patterns))
         return {it.line for it in every if it.verdict is Verdict.BLOCKED and it.pieces in carried}
-    if goal.wanted is not Verdict.BLOCKED:
+    if goal.wanted is not Verdict.BLOCKED or goal.keeps_exceptions:
         return set()
     allows = (rule for rules in rule_sets.values() for rule in rules.rules if rule.verdict is Verdict.ALLOWED)
     return {rule.line for rule in allows if goal.covers(rule.pattern) and rule.line not in fixed}

@@ -97,7 +97,7 @@ def copy_star_rules(robots: RobotsFile, chosen: Sequence[StarRule], budget: Budg
             continue
         lines = dict.fromkeys(line for rule in rules for line in copier.lines_for(rule))
         lines |= dict.fromkeys(copier.blocks_to_keep(list(lines)))
-        if layout.runs_on(copier.group):
+        if layout.runs_on(copier.group) or layout.is_harmlessly_joined(copier.group):
             edited = layout.edited(
                 layout.add_groups([([as_text(it.value) for it in copier.group.agents], list(lines))])
             )

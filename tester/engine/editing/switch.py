@@ -6,7 +6,7 @@ from urllib.parse import quote_plus, unquote_plus
 from msgspec import Struct
 
 from tester.engine.crawlers.crawler import PURPOSES, Crawler, Purpose
-from tester.engine.crawlers.names import crawlers_for
+from tester.engine.crawlers.names import crawlers_for, inspectors_of
 from tester.engine.editing.scope import Direction, Scope, names_of, regrouped_as_by_google
 
 _DIRECTIONS = {"block": Direction.CLOSES, "allow": Direction.OPENS}
@@ -43,7 +43,12 @@ class Switch(Struct, frozen=True):
         return [crawler for crawler in self.members if crawler not in self.left_out]
 
     @property
+    def followers(self) -> list[Crawler]:
+        """Those outside the purpose that the switch may reach."""
+        return inspectors_of(self.crawlers) if self.verb == "allow" else []
+
+    @property
     def scopes(self) -> list[Scope]:
-        direction, names = _DIRECTIONS[self.verb], names_of(self.crawlers)
+        direction, names = _DIRECTIONS[self.verb], names_of([*self.crawlers, *self.followers])
         regrouped = [regrouped_as_by_google(names)] if direction is Direction.OPENS else []
         return [Scope(direction, crawlers=names), *regrouped]

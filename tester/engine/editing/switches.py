@@ -216,7 +216,7 @@ def _lifted_once(robots: RobotsFile, switch: Switch, budget: Budget) -> tuple[Ro
     refusals = []
     for may_copy in (True, False):
         regrouping = lift_blocks(robots, switch.crawlers, budget, may_copy=may_copy)
-        regrouping.keep_followers_as_they_are()
+        regrouping.keep_followers_as_they_are(but=switch.followers)
         edited = regrouping.result()
         try:
             require_in_scope(robots, edited, switch.scopes, budget)

@@ -30,6 +30,8 @@ class VerdictChange(Struct, frozen=True):
     """More crawlers that are meant by name. Those that need a new group share one."""
     parameter: str = ""
     """The one that the extent PARAMETER means. By default, the first in the path's query."""
+    kept: tuple[str, ...] = ()
+    """Pages that a block of a folder, a query or a parameter leaves open."""
 
     def verdict_wanted(self, robots: RobotsFile) -> Verdict:
         if self.wanted:

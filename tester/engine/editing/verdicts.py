@@ -3,19 +3,21 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import chain
+from itertools import chain, product
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tester.engine.budget import Budget
 from tester.engine.compare.changes import find_changes
 from tester.engine.compare.overlap import TooTangled, meet
 from tester.engine.crawlers.crawler import ANY, ANY_OTHER, Crawler
-from tester.engine.crawlers.names import crawlers_for, name_crawlers
+from tester.engine.crawlers.names import crawlers_for, inspectors_of, name_crawlers
 from tester.engine.editing.carve_outs import repeat_rules
 from tester.engine.editing.extra_blocks import lift_blocks
 from tester.engine.editing.layout import Layout
 from tester.engine.editing.lines import PADDING_NOTE
+from tester.engine.editing.patterns import key_part
 from tester.engine.editing.proposal import NoEdit, Offer, Proposal, confirm, require_rules_file
 from tester.engine.editing.purposes import purpose_noun
 from tester.engine.editing.regrouping import Party, Regrouping, followers_of
@@ -30,7 +32,7 @@ from tester.engine.editing.rule_plans import (
 )
 from tester.engine.editing.scope import Direction, Scope, names_of
 from tester.engine.editing.verdict_change import VerdictChange, Whom, audiences_for, extents_for
-from tester.engine.matching.patterns import Verdict
+from tester.engine.matching.patterns import Rule, Verdict
 from tester.engine.matching.robots import RobotsFile, crawlers_concerned
 from tester.engine.matching.ruleset import RuleSet
 from tester.engine.matching.verdict import Judge
@@ -42,11 +44,15 @@ from tester.engine.matching.witnesses import (
     requestable_forms,
 )
 from tester.engine.notices import Notice, notice
-from tester.engine.phrases import listed, on_lines, quoted, shortened
+from tester.engine.phrases import counted, listed, on_lines, quoted, shortened
 from tester.engine.readings import Reading
 from tester.engine.urls import ROBOTS_PATH
 
+KEEPING = "keeping"
+"""In a key, the paths that stay open come after this word."""
+
 _MOST_LINES_IN_TITLE = 3
+_WITH_EXCEPTIONS = (Extent.QUERY, Extent.PARAMETER, Extent.FOLDER)
 
 
 def change_verdict(
@@ -70,12 +76,16 @@ def change_verdict(
     if (extent, goal.wanted) == (Extent.SITE, Verdict.ALLOWED) and _is_shut_out_by_cdn(robots, change.crawler):
         # An `Allow: /` of the owner's would win the tie, and open even what the * rules block.
         raise NoEdit(notice("blocked-by-cdn"))
+    planners = [planner]
+    if goal.wanted is Verdict.BLOCKED and extent in _WITH_EXCEPTIONS:
+        keeping = replace(planner, goal=replace(goal, keeps_exceptions=True, kept=change.kept))
+        planners = [keeping, planner] if planner.exceptions_in(robots) and not change.kept else [keeping]
     proposals: dict[bytes, Proposal] = {}
     refusals: list[NoEdit] = []
-    for way in Way:
+    for each, way in product(planners, Way):
         for may_copy in (True, False):
             try:
-                found = planner.propose(way, may_copy=may_copy)
+                found = each.propose(way, may_copy=may_copy)
             except NoEdit as refusal:
                 refusals.append(refusal)
                 continue
@@ -172,6 +182,18 @@ class _Planner(Struct, frozen=True, dict=True):
                 unmet.append(crawler)
         return unmet
 
+    def exceptions_in(self, robots: RobotsFile) -> list[Rule]:
+        """Return the targets' Allow rules that open a smaller part of what is to be blocked."""
+        readers = dict.fromkeys((robots.read_by(it).rules_for(it), it.reading_used) for it in self.targets)
+        found = {
+            rule.line: rule
+            for rules, reading in readers
+            for rule in rules.contenders
+            if self.goal.is_exception(rule, reading)
+            and any(rules.decide(form).verdict is Verdict.ALLOWED for form in requestable_forms(general_form(rule)))
+        }
+        return list(found.values())
+
     @cached_property
     def followers(self) -> list[Crawler]:
         """Those that a crawler's group speaks to as well. An edit for a purpose keeps them as they are."""
@@ -179,8 +201,13 @@ class _Planner(Struct, frozen=True, dict=True):
         return [crawler for crawler in followers if crawler not in self.audience]
 
     @cached_property
+    def inspectors(self) -> list[Crawler]:
+        is_opening = self.whom is Whom.PURPOSE and self.goal.wanted is Verdict.ALLOWED
+        return inspectors_of(self.audience) if is_opening else []
+
+    @cached_property
     def scope(self) -> Scope:
-        crawlers = None if self.whom is Whom.EVERYONE else names_of([*self.audience, *self.followers])
+        crawlers = None if self.whom is Whom.EVERYONE else names_of([*self.audience, *self.followers, *self.inspectors])
         patterns = (*self.goal.reach, *filter(None, [self.goal.folder_page]))
         return Scope(Direction.towards(self.goal.wanted), patterns, crawlers)
 
@@ -211,17 +238,39 @@ class _Planner(Struct, frozen=True, dict=True):
             return None
         regrouping, plans = planned
         if self.whom is Whom.PURPOSE:
-            regrouping.keep_followers_as_they_are()
+            regrouping.keep_followers_as_they_are(but=self.inspectors)
         edited = regrouping.result()
         verdict = Judge(edited, self.crawler).decide(self.goal.path).verdict
         if verdict is not self.goal.wanted or edited.data == self.robots.data:
             return None
         how = "use the * rules" if released else _method_phrase(plans, regrouping, edited)
-        offer = Offer(
-            f"verdict:{self.goal.extent}:{self.whom}:{way}", f"{self.title}: {how}" if how else self.title, False
-        )
-        caveats = chain(self._caveats(edited), regrouping.caveats())
+        key, title = f"verdict:{self.goal.extent}:{self.whom}:{way}", self.title
+        before, after = ({rule.pieces: rule.text for rule in self.exceptions_in(it)} for it in (self.robots, edited))
+        kept, removed = ([before[it] for it in before if (it in after) is stays] for stays in (True, False))
+        if self.goal.kept:
+            if not self._opens_kept(edited):
+                return None
+            key, how = f"{key}:{KEEPING}:{key_part(self.goal.kept)}", ""
+            title += f", but keep {counted(len(self.goal.kept), 'page')} with search visits open"
+        elif before and self.goal.extent in _WITH_EXCEPTIONS and not self.goal.keeps_exceptions:
+            key, title = f"{key}:whole", f"{title}, with no exceptions"
+        offer = Offer(key, f"{title}: {how}" if how else title, False)
+        fates = (("exceptions-kept", kept), ("exceptions-removed", removed))
+        told = (notice(code, rules=listed(list(map(quoted, rules)), 3)) for code, rules in fates if rules)
+        caveats = chain(told, self._caveats(edited), regrouping.caveats())
         return confirm(self.robots, edited, offer, self.budget, caveats, scopes=[self.scope])
+
+    def _opens_kept(self, edited: RobotsFile) -> bool:
+        """Whether the kept pages are as open as they were. A very short URL's Allow can lose to the block."""
+        judges = {
+            (self.robots.read_by(it).rules_for(it), edited.read_by(it).rules_for(it), it.reading_used)
+            for it in self.targets
+        }
+        return all(
+            old.decide(path).verdict is new.decide(path).verdict
+            for old, new, reading in judges
+            for path in map(reading.normalise_path, self.goal.kept)
+        )
 
     def _releasing(self, may_copy: bool) -> tuple[Regrouping, list[RulePlan]] | None:
         """To let a crawler back into the site, take its name out: it then follows `*` and stays out of /admin."""

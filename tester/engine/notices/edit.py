@@ -43,6 +43,12 @@ WORDINGS = {
         "Other crawlers follow it",
         "With no group of their own, {crawlers} follow the same rules.",
     ),
+    "second-group:joined": Wording(
+        INFO,
+        "The rules get a new group",
+        "The rules go into one new group, for {crawlers}. Their names now stand with no rule between them, which "
+        "crawlers read in two ways. All of them read the new group alike, and add it to the old ones.",
+    ),
     "second-group": Wording(
         CAUTION,
         "A second group is added",
@@ -53,6 +59,16 @@ WORDINGS = {
         CAUTION,
         "Other crawlers are affected",
         "Nothing changes as Google reads the file. {crawlers} will now read it differently.",
+    ),
+    "exceptions-kept": Wording(
+        INFO,
+        "Your exceptions stay",
+        "The edit keeps {rules}, so the URLs that you opened there stay open.",
+    ),
+    "exceptions-removed": Wording(
+        CAUTION,
+        "Your exceptions go",
+        "The edit removes or outweighs {rules}, so the URLs that you opened there are blocked too.",
     ),
     "exceptions": Wording(
         CAUTION,

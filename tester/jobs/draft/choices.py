@@ -6,15 +6,20 @@ from contextlib import suppress
 from msgspec import Struct
 
 from tester.engine.budget import Budget
-from tester.engine.compare.known_urls import KnownUrls
+from tester.engine.compare.known_urls import Kind, KnownUrls
 from tester.engine.compare.preview import Preview
-from tester.engine.compare.weighing import Weighing, weigh_edit
+from tester.engine.compare.weighing import Weighing, closed_visited, weigh_edit
 from tester.engine.editing.keys import propose
+from tester.engine.editing.patterns import can_be_kept, patterns_in
 from tester.engine.editing.proposal import NoEdit, Offer, Proposal
+from tester.engine.editing.rule_plans import Extent
+from tester.engine.editing.verdicts import KEEPING
 from tester.engine.errors import TooMuchWork
 from tester.engine.findings import Finding
+from tester.engine.matching.patterns import Verdict
 from tester.engine.matching.robots import RobotsFile
 from tester.engine.notices import notice
+from tester.engine.urls import normalise
 from tester.fetching.source import Source
 from tester.jobs.compare.report import report_on_edit
 from tester.jobs.draft.fix_all import fix_all, fix_resources, wants_resource
@@ -34,6 +39,7 @@ from tester.jobs.expectations import JudgedTest, JudgedTests
 MAX_REPAIRS_SHOWN = 25
 
 _REVIEW_SECONDS = 5.0
+_MOST_KEPT = 25
 
 
 class Choice(Struct, frozen=True):
@@ -51,6 +57,10 @@ class Choice(Struct, frozen=True):
     @property
     def closes_known_urls(self) -> bool:
         return bool(self.weighing and self.weighing.losses)
+
+    @property
+    def closes_visited_pages(self) -> bool:
+        return bool(self.weighing and any(loss.kind is Kind.VISITED for loss in self.weighing.losses))
 
 
 class Choices(Struct, frozen=True, kw_only=True):
@@ -77,7 +87,8 @@ def proposal_for(edit: EditRequest, robots: RobotsFile, suite: Suite, budget: Bu
         return fix_all(robots, suite, budget)
     if not (edit.wish and edit.key.startswith(CHANGE_VERDICT)):
         return propose(edit.key, robots, suite.site, budget)
-    for way in ways_to_meet(edit.wish, robots, budget):
+    kept = [path for path in patterns_in(edit.key.partition(f":{KEEPING}:")[2]) if can_be_kept(path)]
+    for way in ways_to_meet(edit.wish, robots, budget, kept[:_MOST_KEPT]):
         if way.key == edit.key:
             return way
     raise NoEdit(notice("unknown-edit"))
@@ -104,14 +115,28 @@ class Chooser(Struct, frozen=True):
                 self.suite.require_own(wish.url)
                 meanings = meanings_of(wish, self.robots)
                 proposals = ways_to_meet(meanings.wish, self.robots, self.budget)
+                proposals[1:1] = self._keeping_visited(meanings.wish, proposals[0])
             else:
                 proposals = [proposal_for(edit, self.robots, self.suite, self.budget)]
         except NoEdit as reason:
             return Choices(shown_for=shown_for, meanings=meanings, why_none=str(reason))
         choices = sorted(
-            map(self._choice, proposals), key=lambda choice: (bool(choice.breaks), choice.closes_known_urls)
+            map(self._choice, proposals),
+            key=lambda choice: (bool(choice.breaks), choice.closes_visited_pages, choice.closes_known_urls),
         )
         return Choices(shown_for=shown_for, choices=choices, meanings=meanings)
+
+    def _keeping_visited(self, wish: VerdictWish, block: Proposal) -> list[Proposal]:
+        """Return the same block less the pages with the most search visits. The owner may have asked to block some."""
+        if not (self.known and self.known.visits) or wish.scope in (Extent.URL, Extent.SITE):
+            return []
+        meant = (test.url for test in self.tests.results if test.expected is Verdict.BLOCKED and not test.problem)
+        to_block = {normalise(url).path for url in (wish.url, *meant)}
+        closed = closed_visited(self.robots, self.robots.with_data(block.data), self.known, self.budget)
+        kept = [path for path in closed if path not in to_block and can_be_kept(path)][:_MOST_KEPT]
+        with suppress(NoEdit):
+            return ways_to_meet(wish, self.robots, self.budget, kept)[:1] if kept else []
+        return []
 
     def _wish_of_row(self, row: int) -> VerdictWish:
         for test in self.tests.results:

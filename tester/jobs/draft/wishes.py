@@ -133,12 +133,11 @@ def _crawlers_label(names: Sequence[str]) -> str:
     return f"{named}, and crawlers that follow its rules" if has_followers else f"Only {named}"
 
 
-def ways_to_meet(asked: VerdictWish, robots: RobotsFile, budget: Budget) -> list[Proposal]:
+def ways_to_meet(asked: VerdictWish, robots: RobotsFile, budget: Budget, kept: Sequence[str] = ()) -> list[Proposal]:
     """Return the edits that meet the wish for all its crawlers, the most careful first."""
     meant = meanings_of(asked, robots).wish
-    return change_verdict(
-        robots, _verdict_change(meant), Extent(meant.scope.partition(":")[0]), Whom(meant.whom), budget
-    )
+    change = replace(_verdict_change(meant), kept=tuple(kept))
+    return change_verdict(robots, change, Extent(meant.scope.partition(":")[0]), Whom(meant.whom), budget)
 
 
 def _verdict_change(asked: VerdictWish) -> VerdictChange:

@@ -1,6 +1,6 @@
 import pytest
 
-from tester.engine.crawlers.crawler import Purpose
+from tester.engine.crawlers.crawler import PURPOSES, Purpose
 from tester.engine.crawlers.names import crawlers_for
 from tester.engine.editing.switch import Switch
 from tests.engine.editing.helpers import (
@@ -133,7 +133,15 @@ def test_a_line_that_readers_take_differently_shuts_no_one_else_out(source, craw
 def test_allowing_closes_nothing_to_a_crawler_with_rules_of_its_own():
     star = "User-agent: * | Disallow: /admin/ | Disallow: /shop/cart | User-agent: Googlebot | "
     made = proposal("allow:search", star + "Disallow: /shop/")
-    assert one_line(made.data).startswith(star + "Disallow: /shop/cart |  | User-agent: Google-InspectionTool")
+    assert one_line(made.data).startswith(star + "Disallow: /shop/cart |  | User-agent: Screaming Frog SEO Spider")
+
+
+@pytest.mark.parametrize("purpose", PURPOSES)
+@pytest.mark.parametrize("source", [SITE, SITE + " | User-agent: Googlebot | Disallow: /x"])
+def test_no_block_reaches_a_search_engines_own_checks(purpose, source):
+    blocked = edited(f"block:{purpose}", source)
+    assert blocked != robots(source).data
+    assert verdicts(blocked, "/", "Google-InspectionTool", "Google-Site-Verification") == ["allowed"] * 2
 
 
 def test_allowing_training_does_not_say_yes_beside_a_line_that_says_no():

@@ -269,3 +269,43 @@ def test_a_crawler_is_named_beside_the_star_where_readers_part_its_group():
     source = "User-agent: * | Crawl-delay: 2 | User-agent: Googlebot | Disallow: /search/"
     made = change_verdict(robots(source), wish("GPTBot", "/a"), Extent.URL, Whom.CRAWLER, Budget(60))[0]
     assert made.data.startswith(b"User-agent: *\nUser-agent: GPTBot\nCrawl-delay: 2")
+
+
+BEDDING = "/bedding/?filter_color=natural&query_type_color=or"
+
+
+@pytest.mark.parametrize(
+    ("rules", "path", "extent", "exception"),
+    [
+        (f"Allow: {BEDDING}$ | Disallow: /*query_type_", "/?filter_color=", Extent.PARAMETER, BEDDING),
+        ("Allow: /shop/open/ | Disallow: /x", "/shop/", Extent.FOLDER, "/shop/open/a"),
+        ("Allow: /shop/ | Allow: /shop/open$ | Disallow: /s", "/shop/", Extent.FOLDER, "/shop/open"),
+        ("Allow: /find?all | Disallow: /x", "/find?q=1", Extent.QUERY, "/find?all"),
+        pytest.param("Allow: /*print-view | Allow: /a/b", "/a/print-view", Extent.FOLDER, "/a/b", id="padded"),
+    ],
+)
+def test_a_block_keeps_narrower_exceptions_unless_the_other_way_is_taken(rules, path, extent, exception):
+    file, asked = robots(f"User-agent: * | {rules}"), wish("Googlebot", path, Verdict.BLOCKED)
+    first, *_, last = change_verdict(file, asked, extent, Whom.EVERYONE, Budget(60))
+    assert [decide(first.data, it).verdict for it in (path, exception)] == ["blocked", "allowed"]
+    assert [decide(last.data, it).verdict for it in (path, exception)] == ["blocked", "blocked"]
+    assert caveats(first) & {"exceptions-kept", "exceptions-removed"} == {"exceptions-kept"}
+    assert caveats(last) & {"exceptions-kept", "exceptions-removed"} == {"exceptions-removed"}
+    assert "with no exceptions" in last.title
+    assert first.key != last.key
+
+
+def test_a_kept_page_is_opened_to_no_crawler_that_was_kept_from_it():
+    file = robots("User-agent: * | Disallow: /x | User-agent: bingbot | Disallow: /shop/a")
+    asked = VerdictChange(find_crawler("Googlebot"), "/shop/", Verdict.BLOCKED, kept=("/shop/a",))
+    made = change_verdict(file, asked, Extent.FOLDER, Whom.EVERYONE, Budget(60))[0]
+    assert [decide(made.data, "/shop/a", it).verdict for it in ("Googlebot", "bingbot")] == ["allowed", "blocked"]
+    assert decide(made.data, "/shop/ab").verdict == "blocked"
+
+
+@pytest.mark.parametrize("key", ["allow:search", "verdict:folder:purpose"])
+def test_what_opens_to_search_engines_opens_to_the_live_test(key):
+    asked = wish("Googlebot", "/shop/") if key.startswith("verdict") else None
+    made = proposal(key, "User-agent: * | Disallow: /x | User-agent: Googlebot | Disallow: /shop/", wish=asked)
+    names = ("Googlebot", "Google-InspectionTool", "Google-CloudVertexBot")
+    assert [decide(made.data, "/shop/", name).verdict for name in names] == ["allowed", "allowed", "blocked"]

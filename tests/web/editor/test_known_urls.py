@@ -7,6 +7,7 @@ from django.test import Client
 from tester.jobs.draft.request import FIX_ALL
 from tester.results import permalinks
 from tester.web.editor.history import History
+from tests.engine.helpers import decide
 from tests.support.editor import actions, check_live, fields_of, half_a_minute_passes, id_of, press, publish, tone
 from tests.support.hosts import answer
 from tests.support.pages import dom, notices, text, values
@@ -301,3 +302,19 @@ def test_a_draft_that_came_from_no_audit_is_not_told_to_run_one_again(client, ho
     saved = press(client, client.post("/editor/", {"site": live.origin}), "save", robots_txt=DRAFT)
     publish(live, DRAFT)
     assert text(check_live(client, saved), "[aria-labelledby=confirm] button") == "Audit the site"
+
+
+def test_blocking_a_parameter_keeps_the_files_exception_and_the_visited_pages_open(client):
+    bedding = "/bedding/?filter_color=natural&query_type_color=or"
+    visited = [bedding, "/rugs/?filter_color=red", "/rugs/?page=2&filter_color=blue"]
+    log = "".join([hit("/", "Googlebot"), *map(visit, visited)]).encode()
+    rules = f"User-agent: *\nAllow: {bedding}$\nDisallow: /*query_type_\n"
+    report = client.post("/traffic/", {"logs": SimpleUploadedFile("access.log", log), "robots_txt": rules}, follow=True)
+    editor = client.get("/editor/", {"from": id_of(report)})
+    shown = press(client, editor, "ask", url="?filter_color=", crawler="", want="blocked")
+    assert text(shown, "#proposal-heading").endswith("for everyone, but keep 2 pages with search visits open")
+    assert "closes no page that had a search visit" in text(shown, "#proposal [data-weighing]")
+    keeping, plain, whole = (action for action in actions(shown) if action.startswith("take verdict"))
+    for action, open_pages in ((keeping, visited), (plain, [bedding]), (whole, [])):
+        draft = fields_of(client.post("/editor/", fields_of(shown) | {"action": action}))["robots_txt"].encode()
+        assert [it for it in [*visited, "/?filter_color=x"] if decide(draft, it).verdict == "allowed"] == open_pages

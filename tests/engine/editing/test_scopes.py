@@ -96,12 +96,16 @@ def test_several_blocks_are_undone_in_any_order(file, blocking, data):
     assert edited.data == file.data
 
 
+def is_live_test(crawler, purpose):
+    return (crawler.token, purpose) == ("Google-InspectionTool", Purpose.SEARCH)
+
+
 @settings(max_examples=150)
 @given(odd_files(), purposes)
 def test_allowing_opens_only_to_the_purpose_and_a_second_run_changes_nothing(file, purpose):
     for made in offered(f"allow:{purpose}", file):
         for crawler, reading, path, way in changes(file, made.data):
-            assert crawler.purpose is purpose
+            assert crawler.purpose is purpose or is_live_test(crawler, purpose)
             if way == "closes":
                 # Had it parted its group where Bing or Yandex does, it now gets the * rules like anyone else.
                 assert crawler.reading is None
@@ -130,7 +134,9 @@ def test_a_verdict_edit_changes_only_what_was_chosen(file, path, asked, data):
     }[extent]
     is_chosen_crawler = {
         Whom.CRAWLER: lambda it: asked.token in it.chain,
-        Whom.PURPOSE: lambda it: it.purpose is asked.purpose,
+        Whom.PURPOSE: lambda it: (
+            it.purpose is asked.purpose or (wanted == "allowed" and is_live_test(it, asked.purpose))
+        ),
         Whom.EVERYONE: bool,
     }[whom]
     proposals = []

@@ -17,8 +17,6 @@ from tester.engine.matching.robots import RobotsFile
 from tester.jobs.traffic.evidence import PurposeBlock, is_worth_telling
 
 _PURPOSES = (Purpose.AI_TRAINING, Purpose.SEO, Purpose.AI_SEARCH)
-# Search Console's live test is how an owner checks the site, and it fetches next to nothing.
-_SPARED = ("Google-InspectionTool",)
 _SECONDS_EACH = 8.0
 
 
@@ -28,7 +26,7 @@ def purpose_blocks(
     """`without_traps` is the file with the suggested trap rules, which save some of the same requests."""
     requests = {it.crawler: sum(it.requests) for it in known.crawling.fetches}
     for purpose in _PURPOSES:
-        switch = Switch("block", purpose).leaving_out(_SPARED)
+        switch = Switch("block", purpose)
         crawlers = {crawler for crawler in switch.crawlers if crawler.obeys is Claim.YES}
         busy = [name for name in requests if crawler_named(name) in crawlers]
         if not is_worth_telling(sum(map(requests.__getitem__, busy)), known.requests):

@@ -36,6 +36,25 @@ async function copyAfterCheck(text, button) {
   await Promise.all([checked, navigator.clipboard.write([new ClipboardItem({ "text/plain": checked })])]);
 }
 
+// Ticks outlast a visit to another page, such as the editor, for as long as the tab is open.
+for (const form of document.querySelectorAll("[data-keeps-ticks]")) {
+  const key = `ticks:${form.dataset.keepsTicks}`;
+  const boxes = [...form.querySelectorAll("[type=checkbox]")];
+  const nameOf = (box) => `${box.name} ${box.value}`;
+  try {
+    const kept = new Set(JSON.parse(sessionStorage.getItem(key)));
+    for (const box of boxes.filter((it) => kept.has(nameOf(it)))) {
+      box.checked = true;
+      box.closest("details")?.setAttribute("open", "");
+    }
+  } catch {
+    continue; // The browser allows no storage.
+  }
+  form.addEventListener("change", () => {
+    sessionStorage.setItem(key, JSON.stringify(boxes.filter((box) => box.checked).map(nameOf)));
+  });
+}
+
 document.addEventListener("submit", (event) => {
   const form = event.target;
   if (form.method !== "post") return;

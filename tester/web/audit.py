@@ -53,6 +53,8 @@ class AuditForm(JobForm):
         with self.errors_at("sites"):
             upload, pasted = self.uploaded("sites_file", "a list of sites"), values["sites"].strip()
             refuse_log(pasted.encode(), "a list of sites")
+            if upload is not None and self.is_as_filled("sites"):
+                pasted = ""
             if upload is not None and pasted:
                 raise Refusal("There is both a pasted and an uploaded list. Remove one of them.")
             if upload is None and not pasted:

@@ -10,7 +10,7 @@ from tester.jobs.url_test.caveats import about_urls
 from tester.jobs.url_test.report import UrlTestReport
 from tester.jobs.url_test.rows import Cell, rows
 from tester.jobs.url_test.tallies import BlockingLine, by_clicks, rows_of
-from tester.jobs.url_test.ticks import tick_name
+from tester.jobs.url_test.ticks import search_engines, tick_name
 from tester.results.stored_result import StoredResult
 from tester.web.onward import onward_links
 from tester.web.result_page import PageLayout, Query
@@ -32,11 +32,12 @@ def lay_out(result: StoredResult, query: Query) -> PageLayout:
     page = _page_number(query.get("page", ""), pages)
     draft = next((file for file in report.files if file.retrieval is None), None)
     sites = [file.origin or "" for file in ([draft] if draft else report.files)]
+    freeable = _freeable_origins(report) if result.id else []
     context = {
         "onward": onward_links(sites, file_of=result.id if draft else "", without="bulk"),
         "editable_files": [file for file in ([draft] if draft else report.files) if file.is_editable],
-        "blocking_lines": _blocking_lines(report),
-        "freeable": _freeable_origins(report) if result.id else [],
+        "blocking_lines": list(_blocking_lines(report, has_boxes=bool(freeable))),
+        "freeable": freeable,
         "tick_name": tick_name,
         "wanted": wanted,
         "is_filtered": any(wanted.values()),
@@ -51,11 +52,19 @@ def lay_out(result: StoredResult, query: Query) -> PageLayout:
     return PageLayout("results/bulk/page.html", context)
 
 
-def _blocking_lines(report: UrlTestReport) -> list[tuple[BlockingLine, list[int]]]:
-    """Return the first lines, each with as many of its rows as its share of the page allows."""
+def _blocking_lines(report: UrlTestReport, *, has_boxes: bool) -> Iterator[tuple[BlockingLine, list[int], int]]:
+    """Yield the first lines, each with as many rows as its share of the page allows, and how many stand further up.
+
+    One tick counts for all search engines, so a URL gets no second box under a line for search engines alone.
+    """
     lines = report.blocking_lines[:_MOST_LINES]
-    found = zip(lines, rows_of(lines, report.grid, report.targets), strict=True)
-    return [(line, by_clicks(rows, report.clicks)[: min(PAGE_ROWS, _MOST_BOXES // len(lines))]) for line, rows in found]
+    engines = search_engines(report.crawlers) if has_boxes else set()
+    offered: set[int] = set()
+    for line, blocked in zip(lines, rows_of(lines, report.grid, report.targets), strict=True):
+        own = [row for row in blocked if row not in offered] if engines.issuperset(line.crawlers) else blocked
+        if engines.intersection(line.crawlers):
+            offered.update(own)
+        yield line, by_clicks(own, report.clicks)[: min(PAGE_ROWS, _MOST_BOXES // len(lines))], len(blocked) - len(own)
 
 
 def _freeable_origins(report: UrlTestReport) -> list[str]:

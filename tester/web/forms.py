@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from hashlib import sha256
 from typing import Any, ClassVar, Self
 
 from django import forms
@@ -95,7 +96,7 @@ class JobForm(forms.Form):
         """Put the file's bytes in place of its text, or None if it was neither pasted nor uploaded."""
         with self.errors_at(text_field):
             text, data = self.cleaned_data[text_field], self.uploaded(upload_field, "a robots.txt file")
-            if text.strip():
+            if text.strip() and not (data is not None and self.is_as_filled(text_field)):
                 if data is not None:
                     raise Refusal("There is both a pasted and an uploaded file. Remove one of them.")
                 # Browsers send every line end as CRLF, which would move the 500 KiB limit.
@@ -103,13 +104,26 @@ class JobForm(forms.Form):
                 refuse_lone_address(data)
             self.cleaned_data[text_field] = data if data is None else given_robots_file(data)
 
+    def filled_mark(self, name: str) -> str:
+        """Return the digest of the text that we put into a box, which the page sends back."""
+        return str(self.data.get(f"{name}_filled") or self.initial.get(f"{name}_filled", ""))
+
+    def is_as_filled(self, name: str) -> bool:
+        """Whether a box holds only what we put there, so that an upload may replace it."""
+        return self.filled_mark(name) == _digest(self.typed(name))
+
     def keep_file(self, text_field: str, upload_field: str, data: bytes, name: str = "robots.txt") -> None:
         """Put a file back into a form that is being refilled: as text, unless a text box would change its bytes."""
         text = data.decode(errors="replace")
         if text.strip() and text.encode() == data and not {"\0", "\ufeff"} & set(text):
-            self.data = {**self.data, text_field: text}
+            self.data = {**self.data, text_field: text, f"{text_field}_filled": _digest(text)}
         else:
             self.uploads[upload_field] = Upload(name, data)
+
+
+def _digest(text: str) -> str:
+    """Browsers change line ends, so spacing does not count."""
+    return sha256(" ".join(text.split()).encode(errors="replace")).hexdigest()[:16]
 
 
 class UrlAndCrawlerForm(JobForm):

@@ -1,3 +1,5 @@
+from playwright.sync_api import expect
+
 from tests.browser.helpers import heading, press, with_and_without_scripts
 from tests.support.hosts import Gate
 
@@ -41,3 +43,13 @@ def test_a_table_of_many_crawlers_fits_on_paper(open_page, site):
     page.emulate_media(media="print")
     assert page.locator(".verdicts td").count() == 14
     assert page.evaluate("document.documentElement.scrollWidth") <= 720
+
+
+def test_ticks_are_still_there_after_a_visit_to_the_editor(open_page, site):
+    urls = "\n".join(f"/drafts/{letter}" for letter in "abcdefg")
+    page = open_page(site.submit("/bulk/", {"urls": urls, "robots_txt": FILE}).url)
+    page.get_by_text("The next 2").click()
+    page.get_by_role("checkbox", name="/drafts/g").check()
+    press(page, "Allow the ticked URLs…")
+    page.get_by_role("link", name="Back to the page that you came from").click()
+    expect(page.get_by_role("checkbox", checked=True)).to_have_accessible_name("/drafts/g")

@@ -98,14 +98,39 @@ def test_rows_that_could_not_be_run_are_counted_apart_and_have_one_number(client
     assert (text(taken, "h1"), editor.tone(taken)) == ("2 of 4 tests pass, and 2 could not be run", "bad")
 
 
-def test_many_urls_do_not_open_their_folder_while_one_in_it_is_to_stay_blocked(client):
-    result = listed(client, [f"/lp/{number}" for number in range(31)], robots_txt=RULES)
-    opened = press(client, result, ALLOW, **{f"free-2-{row}": "yes" for row in range(30)})
-    assert "5 tests would still fail" in text(opened, "#proposal")
-    taken = editor.press(
-        client, editor.press(client, editor.press(client, opened, "take tests"), "show tests"), "take tests"
+SHARED = "# exams office asked for these\nDisallow: /staff\nDisallow: /teaching/\nDisallow: /*.pdf$\n"
+SCHOOL = f"User-agent: *\n{SHARED}\nUser-agent: bingbot\n{SHARED}Disallow: /news/\n"
+ENGINES = ["Googlebot", "bingbot"]
+
+
+def test_hundreds_of_urls_are_ticked_once_and_freed_in_one_go_and_no_others(client):
+    both = ["/teaching/", "/staff", "/teaching/a.pdf", "/teaching/img/a.png", *(f"/teaching/m{n}/" for n in range(200))]
+    news = [f"/news/2026/{number}" for number in range(6)]
+    result = listed(client, [*both, *news, "/exams/a.pdf"], robots_txt=SCHOOL, crawlers=ENGINES)
+    boxes = [it.attributes["name"].split("-") for it in dom(result).css("[data-keeps-ticks] [type=checkbox]")]
+    rows = [row for *_, row in boxes if row != "all"]
+    assert len(rows) == len(set(rows))
+    opened = press(client, result, ALLOW, **{"free-4-all": "yes", "free-3-1": "yes", "free-12-all": "yes"})
+    taken = editor.press(client, opened, "take tests")
+    assert (text(taken, "h1"), editor.tone(taken)) == ("211 of 211 tests pass", "good")
+    for_both, for_bing = ("".join(sorted(f"Allow: {path}$\n" for path in paths)) for paths in (both, news))
+    assert editor.draft_of(client, taken).decode() == (
+        f"User-agent: *\n{for_both}{SHARED}\nUser-agent: bingbot\n{for_both}{for_bing}{SHARED}Disallow: /news/\n"
     )
-    assert text(taken, "h1") == "31 of 31 tests pass"
+
+
+def test_an_upload_replaces_the_file_that_we_filled_in_and_the_headline_says_what_it_opens(client, host):
+    result = listed(client, site=host(RULES).origin)
+    form = client.get(next(it for it in dom(result).css("a") if "list again" in it.text()).attributes["href"])
+    button = dom(form).css_first("main form button.primary").text(strip=True)
+
+    def uploading(**typed):
+        return press(client, form, button, robots_file=SimpleUploadedFile("r.txt", b"User-agent: *\nAllow: /"), **typed)
+
+    verdict = dom(uploading(robots_txt=RULES.replace("\n", "\r\n"))).css_first(".verdict")
+    assert "The draft opens 3 URLs that the live file blocks." in verdict.css_first("h1").text()
+    assert "unsure" in verdict.attributes["class"]
+    assert "both a pasted and an uploaded" in text(uploading(robots_txt=RULES + "Disallow: /typed"))
 
 
 def test_a_box_left_empty_does_not_accept_a_loss_by_the_draft(client, host):

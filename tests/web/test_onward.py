@@ -36,7 +36,10 @@ def test_one_url_on_a_draft_leads_to_the_audit_the_traffic_and_a_list(client, ho
     assert [box.attributes["value"] for box in dom(bulk).css("[name=crawlers][checked]")] == ["GPTBot"]
     carried = {name: value(bulk, name) for name in ("site", "draft_of")}
     listed = client.post("/bulk/", {"urls": "/new/1\n/b", **carried}, follow=True)
-    assert text(listed, "h1") == "1 of 2 URLs is blocked for Googlebot."
+    assert text(listed, "h1") == (
+        "The draft closes 1 URL that the live file allows. Check that this is meant. "
+        "1 of 2 URLs is blocked for Googlebot."
+    )
 
 
 def test_a_page_check_leads_to_the_editor_and_the_traffic(client, host):

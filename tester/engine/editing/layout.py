@@ -114,6 +114,7 @@ class Layout:
 
     def add_rules(self, group: Group, new_lines: Sequence[bytes], before: int | None = None) -> list[Edit]:
         """Add lines before a given one, or else after the group's last, and remove the group's empty rules."""
+        before = before and self._clear_of_comments(group, new_lines, before)
         unused = [self.remove(record.line) for record in group.rule_records if self._is_empty_rule(record)]
         return [Edit(before or self.end_of(group), tuple(new_lines)), *unused]
 
@@ -126,6 +127,17 @@ class Layout:
 
     def _is_empty_rule(self, record: Record) -> bool:
         return not self.line(record.line).partition(b"#")[0].replace(record.name, b"", 1).strip(b": \t")
+
+    def _clear_of_comments(self, group: Group, new_lines: Sequence[bytes], before: int) -> int:
+        """Return a place above a comment that would seem to be about the new lines.
+
+        An Allow for one URL can pass other rules, since even a reader that stops at the first match gets the same.
+        """
+        above = range(before - 1, group.agents[-1].line, -1)
+        records = parse(b"\n".join(new_lines)).records
+        if not all(it.field is Field.ALLOW and it.value.endswith(b"$") and b"*" not in it.value for it in records):
+            above = range(before - 1, next((it for it in above if content_of(self.line(it))), above.stop), -1)
+        return min((it for it in above if self.line(it).lstrip().startswith(b"#")), default=before)
 
     def add_groups(self, groups: Iterable[NewGroup]) -> list[Edit]:
         return self.append(new_group_lines(groups))

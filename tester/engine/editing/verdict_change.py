@@ -61,7 +61,7 @@ def meaning_in_group(change: VerdictChange, group: str | None) -> tuple[Extent, 
 
     A search engine that follows `*` stands for everyone, unless the whole site is to be blocked.
     """
-    extent, crawler = _likeliest_extent(change.path), change.crawler
+    extent, crawler = _likeliest_extent(change), change.crawler
     follows_star = group in (ANY, None) and ANY in crawler.chain
     is_for_all = follows_star and crawler.purpose is Purpose.SEARCH
     if extent is Extent.SITE and change.wanted is Verdict.BLOCKED:
@@ -69,7 +69,9 @@ def meaning_in_group(change: VerdictChange, group: str | None) -> tuple[Extent, 
     return extent, Whom.EVERYONE if is_for_all or crawler.token == ANY else Whom.CRAWLER
 
 
-def _likeliest_extent(path: str) -> Extent:
-    if folder_of(path) == path:
+def _likeliest_extent(change: VerdictChange) -> Extent:
+    """A folder is opened only by the owner's choice, since its own page may be public and the rest of it not."""
+    path = change.path
+    if folder_of(path) == path and change.wanted is not Verdict.ALLOWED:
         return Extent.SITE if path == "/" else Extent.FOLDER
     return Extent.QUERY if _STAMPED_FILE.match(path) else Extent.URL

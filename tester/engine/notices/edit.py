@@ -92,6 +92,19 @@ WORDINGS = {
     "training-still-refused": Wording(
         CAUTION, "The file still says no", "The file still asks not to be used for AI training, on {where}."
     ),
+    "tests-left:refused": Wording(CAUTION, "Some tests still fail", "{url} is left out. {reason}"),
+    "tests-left:opposed": Wording(
+        CAUTION, "Some tests still fail", "{url} is left out, since its edit would make another test fail."
+    ),
+    "tests-left:more": Wording(CAUTION, "Some tests still fail", "For the reasons of {tests}, fix each by itself."),
+    "tests-left:limit": Wording(
+        CAUTION,
+        "Some tests still fail",
+        "Tests that need a step of their own are tried {most} at a time, and there are more. Fix the rest next.",
+    ),
+    "folder-pages": Wording(
+        CAUTION, "A folder’s own page opens too", "Google takes an Allow for index.html to allow {pages} too."
+    ),
     "single-urls": Wording(
         CAUTION,
         "One URL at a time",

@@ -105,10 +105,6 @@ class Chooser(Struct, frozen=True):
         shown_for, meanings = fingerprint(self.robots.data), None
         if edit.key in (REVIEW_REPAIRS, ""):
             return self._repairs([offer for offer in repairs if not offer.safe], shown_for)
-        if any(test.row == edit.test_row and wants_resource(test) for test in self.tests.results):
-            with suppress(NoEdit):
-                proposal = fix_resources(self.robots, self.suite, self.budget)
-                return Choices(shown_for=shown_for, choices=[self._choice(proposal)])
         try:
             wish = edit.wish if edit.test_row is None else self._wish_of_row(edit.test_row)
             if wish and edit.key.startswith(CHANGE_VERDICT):
@@ -124,7 +120,15 @@ class Chooser(Struct, frozen=True):
             map(self._choice, proposals),
             key=lambda choice: (bool(choice.breaks), choice.closes_visited_pages, choice.closes_known_urls),
         )
-        return Choices(shown_for=shown_for, choices=choices, meanings=meanings)
+        return Choices(shown_for=shown_for, choices=choices + self._by_folder(edit, proposals), meanings=meanings)
+
+    def _by_folder(self, edit: EditRequest, exact: list[Proposal]) -> list[Choice]:
+        """Offer to free styles, scripts and images by their folders too. That opens more, so it never comes first."""
+        if any(wants_resource(it) for it in self.tests.failures if edit.key == FIX_ALL or it.row == edit.test_row):
+            with suppress(NoEdit):
+                proposal = fix_resources(self.robots, self.suite, self.budget)
+                return [self._choice(proposal)] if proposal.data != exact[0].data else []
+        return []
 
     def _keeping_visited(self, wish: VerdictWish, block: Proposal) -> list[Proposal]:
         """Return the same block less the pages with the most search visits. The owner may have asked to block some."""

@@ -40,6 +40,11 @@ class Meanings(Struct, frozen=True):
     scopes: dict[str, str]
     audiences: dict[str, str]
 
+    @property
+    def opens_one_page_of_folder(self) -> bool:
+        wish = self.wish
+        return (wish.wanted, wish.scope) == (Verdict.ALLOWED, Extent.URL) and normalise(wish.url).path.endswith("/")
+
 
 def wish_of(test: JudgedTest, chosen: Sequence[str]) -> VerdictWish:
     """Return the wish that would make a failing test pass. `chosen` are the crawlers of the tests that name none."""
@@ -51,7 +56,7 @@ def wish_of(test: JudgedTest, chosen: Sequence[str]) -> VerdictWish:
     elif test.expected is Verdict.BLOCKED and test.crawlers != tuple(chosen):
         # Whoever names a crawler to be kept out does not mean to lose the others.
         whom = Whom.CRAWLER
-    return VerdictWish(test.url, missed, test.expected, whom=whom)
+    return VerdictWish(test.url, missed, test.expected, Extent.URL if test.expected is Verdict.ALLOWED else "", whom)
 
 
 def parameter_url(typed: str) -> str | None:

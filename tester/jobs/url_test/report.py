@@ -110,7 +110,7 @@ def build_report(test: UrlTest, budget: Budget) -> UrlTestReport:
     if test.export and test.export.blocked_list and not cases:
         notices.append(notice("advice-needs-googlebot"))
     report = UrlTestReport(
-        headline=_headline(test, tests, files, notices),
+        headline=_headline(test, tests, files, changes, notices),
         notices=_in_order(notices),
         next_steps=list(dict.fromkeys(steps)),
         targets=test.targets,
@@ -157,10 +157,20 @@ def _about_problems(files: list[FileReport]) -> list[Notice]:
     return notices
 
 
-def _headline(test: UrlTest, tests: JudgedTests | None, files: list[FileReport], notices: list[Notice]) -> Headline:
+def _headline(
+    test: UrlTest,
+    tests: JudgedTests | None,
+    files: list[FileReport],
+    changes: dict[Verdict, int],
+    notices: list[Notice],
+) -> Headline:
     if tests:
         return headline_of(tests, notices)
-    return wording.list_headline(test, notices) if test.targets else wording.file_headline(files[0].findings, notices)
+    return (
+        wording.list_headline(test, changes, notices)
+        if test.targets
+        else wording.file_headline(files[0].findings, notices)
+    )
 
 
 def _source_of(test: UrlTest, origin: str) -> Source | str:

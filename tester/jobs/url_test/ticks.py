@@ -1,8 +1,10 @@
 """Turns the blocked URLs that an owner ticked on a list into tests: those are to open, and the others to stay shut."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
+from tester.engine.crawlers.crawler import Purpose
+from tester.engine.crawlers.names import find_crawler
 from tester.engine.errors import Refusal
 from tester.engine.matching.patterns import Verdict
 from tester.engine.phrases import counted
@@ -21,13 +23,23 @@ def tick_name(line: int | None, row: int | None = None) -> str:
     return f"{TICK}{line}-{'all' if row is None else row}"
 
 
+def search_engines(crawlers: Iterable[str]) -> set[str]:
+    return {name for name in crawlers if find_crawler(name).purpose is Purpose.SEARCH}
+
+
 def tests_for_ticks(test: UrlTest, origin: str, ticks: Collection[str], most: int) -> Iterator[str]:
-    """A tick frees a URL only for the crawlers that its line blocks, since another line may be meant."""
+    """A tick frees a URL for the crawlers that its line blocks and, if one is a search engine, for the other engines.
+
+    Another line for other crawlers, such as a block on AI training, may be meant.
+    """
     freed: _Crawlers = defaultdict(dict)
     blocks = list(_blocks(test, origin))
+    engines = search_engines(test.crawlers)
+    ticked = {(row, it) for row, it, line in blocks if tick_name(line, row) in ticks or tick_name(line) in ticks}
+    ticked |= {(row, engine) for row, crawler in ticked if crawler in engines for engine in engines}
     opened_lines = set()
     for row, crawler, line in blocks:
-        if tick_name(line, row) in ticks or tick_name(line) in ticks:
+        if (row, crawler) in ticked:
             freed[test.targets[row].path][crawler] = None
             opened_lines.add(line)
     if not freed:
@@ -35,7 +47,7 @@ def tests_for_ticks(test: UrlTest, origin: str, ticks: Collection[str], most: in
     if len(freed) > most:
         raise Refusal(f"The editor takes at most {most:,} tests, and you ticked {len(freed):,} URLs. Tick fewer.")
     kept: _Crawlers = defaultdict(dict)
-    # Where there is no room for all, those that share a line with a ticked URL are the likeliest to open with it.
+    # Where there is no room for all, those that share a line with a ticked URL matter most.
     for row, crawler, _ in sorted(blocks, key=lambda block: block[2] not in opened_lines):
         path = test.targets[row].path
         if crawler not in freed.get(path, ()) and not _is_open_today(test, row, crawler):
@@ -47,7 +59,7 @@ def tests_for_ticks(test: UrlTest, origin: str, ticks: Collection[str], most: in
         yield "# These stay blocked."
     yield from (format_test(Verdict.BLOCKED, path, tuple(kept[path])) for path in list(kept)[:room])
     if len(kept) > room:
-        yield f"# There is no room to test {counted(len(kept) - room, 'more blocked URL')}, which an edit may open."
+        yield f"# There is no room to test {counted(len(kept) - room, 'more blocked URL')}."
 
 
 def _is_open_today(test: UrlTest, row: int, crawler: str) -> bool:

@@ -64,7 +64,20 @@ def file_only_headline(crawler: Crawler) -> Headline:
     return Headline(Tone.UNSURE, "Only the file was tested", sentence)
 
 
-def list_headline(test: UrlTest, notices: list[Notice]) -> Headline:
+def list_headline(test: UrlTest, changes: dict[Verdict, int], notices: list[Notice]) -> Headline:
+    """What a draft changes comes first. A URL that it opens may have been blocked on purpose, so that is not green."""
+    state = _state_of_list(test, notices)
+    closed, opened = changes.get(Verdict.BLOCKED), changes.get(Verdict.ALLOWED)
+    effects = [f"closes {counted(closed, 'URL')} that the live file allows"] if closed else []
+    effects += [f"opens {counted(opened, 'URL')} that the live file blocks"] if opened else []
+    if not effects:
+        return state
+    word = f"Newly {'blocked and allowed' if closed and opened else 'blocked' if closed else 'allowed'} URLs"
+    sentence = f"The draft {', and '.join(effects)}. Check that this is meant. {state.sentence}"
+    return Headline(Tone.UNSURE if state.tone is Tone.GOOD else state.tone, word, sentence)
+
+
+def _state_of_list(test: UrlTest, notices: list[Notice]) -> Headline:
     total = counted(len(test.targets), "URL")
     whom = test.crawlers[0] if len(test.crawlers) == 1 else f"at least one of {len(test.crawlers)} crawlers"
     if blocked := urls_with(test.grid, Verdict.BLOCKED):

@@ -118,8 +118,11 @@ def wish(crawler, path, wanted=None):
     ],
 )
 def test_the_first_offer_is_the_careful_one(source, crawler, path, key, expected):
-    asked = wish(crawler, path)
-    made = change_verdict(robots(source), asked, *default_meaning(robots(source), asked), Budget(60))[0]
+    asked, chosen = wish(crawler, path), Extent(key.partition(":")[0])
+    extent, whom = default_meaning(robots(source), asked)
+    opens_many = asked.verdict_wanted(robots(source)) == "allowed" and chosen in (Extent.FOLDER, Extent.SITE)
+    assert extent is (Extent.URL if opens_many else chosen)
+    made = change_verdict(robots(source), asked, chosen, whom, Budget(60))[0]
     assert (made.key, one_line(made.data)) == (f"verdict:{key}", expected)
 
 

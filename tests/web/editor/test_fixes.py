@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.editor import RULES, actions, draft_of, press, start
+from tests.support.editor import RULES, actions, draft_of, fields_of, press, start
 from tests.support.pages import dom, text
 
 
@@ -16,22 +16,85 @@ def test_failing_tests_are_fixed_together_and_undone_together(client):
     page = press(client, press(client, start(client, tests=tests), "show tests"), "take tests")
     assert text(page, "h1") == "5 of 6 tests pass, and 1 could not be run"
     assert draft_of(client, page).decode().split("\n") == [
-        *["User-agent: *", "Allow: /printers$", "Disallow: /print", "Disallow: /admin/"],
-        *["Allow: /cart/help$", "Disallow: /cart/", ""],
+        *["User-agent: *", "Allow: /cart/help$", "Allow: /printers$", "Disallow: /print", "Disallow: /admin/"],
+        *["Disallow: /cart/", ""],
         *["User-agent: GPTBot", "Disallow: /", ""],
     ]
     assert draft_of(client, press(client, page, "undo")) == RULES.encode()
 
 
 @pytest.mark.parametrize("action", ["show tests", "fix 1"])
-def test_resources_are_freed_by_their_folder(client, action):
+def test_resources_are_freed_by_their_folder_only_as_a_second_choice(client, action):
     tests = "allowed /_next/static/chunks/main-1.js\nallowed /_next/image?url=%2Fa.png Googlebot-Image"
     page = start(client, "User-agent: *\nDisallow: /_next/\n", tests=tests)
-    assert added(client, page, action, "User-agent: *\n") == [
+    assert added(client, page, action, "User-agent: *\n")[0] == "Allow: /_next/static/chunks/main-1.js$"
+    assert draft_of(client, press(client, press(client, page, action), "take resources")).decode().splitlines()[1:] == [
         "Allow: /_next/static/",
         "Allow: /_next/image?",
         "Disallow: /_next/",
     ]
+
+
+@pytest.mark.parametrize("action", ["show tests", "fix 1"])
+@pytest.mark.parametrize("path", ["/teaching/", "/"])
+def test_a_test_of_a_folders_page_opens_only_that_page(client, action, path):
+    page = start(client, f"User-agent: *\nDisallow: {path}\n", tests=f"allowed {path}\nallowed {path} bingbot")
+    assert added(client, page, action, "User-agent: *\n") == [f"Allow: {path}$", f"Disallow: {path}"]
+
+
+def test_a_link_opens_a_folder_only_if_it_says_so(client):
+    wish = {"wish_url": "/admin/", "wish_crawlers": "Googlebot", "wish_want": "allowed", "action": "show verdict"}
+    page, folder = (client.post("/editor/", fields_of(start(client)) | wish | it) for it in ({}, {"scope": "folder"}))
+    assert "This allows that one page" in text(page, "#proposal")
+    assert b"Allow: /admin/$\nDisallow: /admin/" in draft_of(client, press(client, page, "take "))
+    assert b"/admin/" not in draft_of(client, press(client, folder, "take "))
+
+
+def test_a_url_that_is_left_out_is_named_with_a_line_of_the_owners_file(client):
+    rules = "User-agent: *\nDisallow: /b\nDisallow: /*/*/*/*x\n"
+    page = start(client, rules, tests="allowed /b1\nallowed /b2\nblocked /b2\nallowed ////x")
+    shown = text(press(client, page, "show tests"), "#proposal")
+    assert "/b2 is left out, since its edit would make another test fail" in shown
+    assert "////x is left out. Line 3" in shown
+
+
+@pytest.mark.parametrize(
+    ("tests", "score", "opened_for", "closed_for"),
+    [
+        ("allowed /admin/a search\nallowed /admin/b search", "2 of 2", "bingbot", "GPTBot"),
+        ("allowed /admin/a GPTBot\nallowed /admin/b GPTBot", "2 of 2", "GPTBot", "Googlebot"),
+        (
+            "allowed /admin/a Googlebot\nallowed /admin/b Googlebot\nblocked /admin/a bingbot",
+            "3 of 3",
+            "Googlebot",
+            "CCBot",
+        ),
+    ],
+)
+def test_urls_are_opened_together_only_for_those_meant(client, tests, score, opened_for, closed_for):
+    page = press(client, press(client, start(client, tests=tests), "show tests"), "take tests")
+    assert text(page, "h1") == f"{score} tests pass"
+    check = f"allowed /admin/a {opened_for}\nblocked /admin/a {closed_for}\nblocked /admin/ab {opened_for}"
+    assert text(press(client, page, "check", tests=check), "h1") == "3 of 3 tests pass"
+
+
+def test_an_index_page_is_said_to_open_its_folders_page_and_left_out_if_a_test_minds(client):
+    tests = "allowed /admin/a/index.html\nallowed /admin/b/index.html\nblocked /admin/b/"
+    shown = text(press(client, start(client, tests=tests), "show tests"), "#proposal")
+    assert "Google takes an Allow for index.html to allow /admin/a/ too" in shown
+    assert "/admin/b/index.html is left out" in shown
+
+
+def test_no_step_names_a_line_of_a_file_in_between(client):
+    rules = "User-agent: *\nDisallow: /\nAllow: /a\nAllow: /b/\nAllow: /c/\n"
+    shown = text(press(client, start(client, rules, tests="blocked /b/\nblocked /c/"), "show tests"), "#proposal")
+    assert "Block the folder /b/ for everyone: remove line 4" in shown
+    assert "Block the folder /c/ for everyone:" not in shown
+
+
+def test_blocks_past_the_limit_are_said_to_be_left(client):
+    page = start(client, tests="\n".join(f"blocked /p{number}" for number in range(27)))
+    assert "Tests that need a step of their own are tried 25" in text(press(client, page, "show tests"), "#proposal")
 
 
 def test_only_the_ticked_star_rules_are_copied(client):

@@ -1,8 +1,13 @@
+from itertools import product
+
 import pytest
 
 from tester.engine.budget import Budget
 from tester.engine.checks import check_file
+from tester.engine.crawlers.crawler import ANY_OTHER
+from tester.engine.editing.verdict_change import VerdictChange
 from tester.engine.findings import NOTE
+from tester.engine.matching.patterns import Verdict
 from tests.engine.editing.helpers import ORIGIN, block_parameter, caveats, edited, one_line, proposal, robots
 from tests.engine.helpers import decide
 
@@ -30,6 +35,17 @@ def test_rules_are_written_once_and_make_no_fault_of_a_harmless_join(source, nam
 
 def test_a_parameter_for_one_crawler_makes_no_fault_of_it_either():
     assert problems(block_parameter(robots(SHOP + JOINED), "sort", Budget(60)).data) == []
+
+
+@pytest.mark.parametrize("earlier", ["none", "disallow:%2Fa"])
+def test_lines_are_shared_also_where_one_crawler_needs_more_of_them(earlier):
+    source = edited(earlier, SHOP.replace("|  |", "| Allow: /wp-admin/ajax |  |") + JOINED)
+    change = VerdictChange(ANY_OTHER, "/?sort=", Verdict.BLOCKED)
+    made = proposal("verdict:parameter:everyone", source, wish=change).data
+    assert made.count(b"Disallow: /*?sort=") == 1
+    assert problems(made) == []
+    for crawler, path in product(("Googlebot", "bingbot", "AhrefsBot"), ("/?sort=1", "/wp-admin/ajax?sort=1")):
+        assert decide(made, path, crawler).verdict == "blocked"
 
 
 def test_the_new_group_spells_a_name_as_the_old_one_does():

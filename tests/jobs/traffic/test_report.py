@@ -201,7 +201,7 @@ def test_busy_ai_and_seo_crawlers_are_offered_for_blocking():
     assert "GPTBot" in training.message
     assert "after them this adds 0%" in training.message
     assert "Gemini" in training.effect
-    assert report.block_of(seo).key == "block:seo-tools:Google-InspectionTool"
+    assert report.block_of(seo).key == "block:seo-tools"
     already = weighed(busy_shop_log(), FILE + "\nUser-agent: GPTBot\nDisallow: /\n")
     assert [it.purpose for it in already.purpose_blocks] == ["seo-tools"]
 

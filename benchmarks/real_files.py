@@ -1,5 +1,6 @@
-"""A folder of real robots.txt files: the race with the peers, a three-line edit of each, and repairs and tidying."""
+"""A folder of real robots.txt files: the race with the peers, a three-line edit of each, and each kind of edit."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -14,7 +15,7 @@ from benchmarks.measuring import best_times, ms, print_table
 from tester.engine.budget import Budget
 from tester.engine.checks import check_file
 from tester.engine.editing.keys import propose
-from tester.engine.editing.proposal import NoEdit
+from tester.engine.editing.proposal import NOTHING_TO_DO, NoEdit
 from tester.engine.findings import NOTE
 from tester.engine.matching.robots import RobotsFile
 from tester.engine.syntax.parser import as_text, utf16_codec
@@ -23,6 +24,7 @@ File = tuple[str, bytes]
 """A site's origin and its robots.txt."""
 
 _NOT_FOR_REPAIR = ("html-body", "blocks-whole-site")
+_SWITCHES = ("block:ai-training", "block:search", "allow:ai-training", "allow:search", "allow:seo-tools")
 _URLS_PER_FILE = 200
 _NEW_LINES = [
     "Disallow: /p",
@@ -40,7 +42,9 @@ def run(folder: Path, seed: int) -> None:
     _race(texts, Inputs(seed))
     # A file is named after its host, which repairs of Sitemap lines and full URLs need.
     files = [(f"https://{path.name.partition('_')[0]}", path.read_bytes()) for path in sorted(folder.iterdir())]
+    _findings(files)
     repairs(files)
+    _switches(files)
     _tidying(files)
 
 
@@ -115,6 +119,12 @@ def _harmed(files: list[File], edited: list[File]) -> dict[str, set[str]]:
     return found
 
 
+def _findings(files: list[File]) -> None:
+    checks = (check_file(RobotsFile(data), origin, Budget(30)) for origin, data in files)
+    sound = sum(not any(finding.is_problem for finding in findings) for findings in checks)
+    print_table("The file check", ["Files", "With no error or warning"], [[f"{len(files):,}", f"{sound:,}"]])
+
+
 def repairs(files: list[File]) -> None:
     rows, cases = [], []
     for extent in ("safe", "all"):
@@ -127,6 +137,23 @@ def repairs(files: list[File]) -> None:
     print_table("Repairs of each real file", header, rows)
     if cases:
         print_table("Harmful edits", ["Repairs", "Site", "Harm"], cases)
+
+
+def _switches(files: list[File]) -> None:
+    def outcome(key: str, origin: str, data: bytes) -> str:
+        try:
+            propose(key, RobotsFile(data), origin, Budget(30))
+        except NoEdit as refusal:
+            return "not needed" if refusal.code in NOTHING_TO_DO else refusal.code
+        return "made"
+
+    def row(key: str) -> list[str]:
+        counts = Counter(outcome(key, *file) for file in files)
+        made, needless = counts.pop("made", 0), counts.pop("not needed", 0)
+        refused = ", ".join(f"{count:,} `{code}`" for code, count in counts.most_common())
+        return [f"`{key}`", f"{made:,}", f"{needless:,}", refused]
+
+    print_table("Switches on each real file", ["Switch", "Made", "Not needed", "Refused"], map(row, _SWITCHES))
 
 
 def _tidying(files: list[File]) -> None:

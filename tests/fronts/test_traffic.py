@@ -10,6 +10,7 @@ import zlib
 from tester.results import sealing
 from tests.operations.helpers import holders_of, sql
 from tests.support.hosts import answer, slowly
+from tests.support.pages import text
 from tests.support.programs import run_command
 from tests.support.traffic import DRAFT, FILE, hit, in_base64, shop_log, visit
 
@@ -103,3 +104,10 @@ def test_a_job_that_fails_late_keeps_no_upload_and_offers_the_answers(site, host
     assert re.search(r'href="/traffic/\?site=[^"]+&amp;host=b.example"', page.text)
     assert sql(site, "SELECT count(*) FROM tester_jobdata") == [(0,)]
     assert holders_of([ADDRESS.encode(), TOKEN.encode()], site.folder) == []
+
+
+def test_the_verdict_says_how_old_its_copy_of_the_live_file_is(site, host):
+    origin = host({"/robots.txt": answer(FILE)}).origin
+    site.submit("/", {"url": origin})
+    page = site.submit("/traffic/", {"site": origin}, {"logs": shop_log()})
+    assert "before this test" in text(page, ".verdict [data-notice=live-copy]")

@@ -44,3 +44,7 @@ PUBLISHED = {
     "MistralAI-Index": Published("https://mistral.ai/mistralai-index-ips.json"),
 }
 """By token. Fetchers that act for a person are left out, since they are never held to the file."""
+
+
+def delay_of(token: str) -> timedelta:
+    return PUBLISHED[token].delay if token in PUBLISHED else _USUAL_DELAY

@@ -56,5 +56,12 @@ WORDINGS = {
         "Some crawlers could not be told from fakes",
         "We could not read the published IP addresses of {crawlers}.",
     ),
+    "still-requested": Wording(
+        DOUBT,
+        "Blocked URLs are still being requested",
+        "Days after the file went live, requests for URLs that it blocks still came under the name of {crawlers}. "
+        "Anyone can use a crawler’s name, so we cannot say who made them. If the file has not changed since, "
+        "robots.txt will not stop them: ask your host or CDN to refuse them.",
+    ),
     "obeying-not-judged": Wording(INFO, "A request for a blocked URL does not prove that a rule was ignored", "{why}"),
 }

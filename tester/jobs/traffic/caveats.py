@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from tester.engine.notices import Notice, notice
-from tester.engine.phrases import counted, duration, listed
+from tester.engine.phrases import counted, duration, listed, shortened
 from tester.engine.urls import host_of, site_of
 from tester.jobs.sources import age_notices, file_notices
 from tester.jobs.traffic.evidence import WeighedTraffic
-from tester.jobs.traffic.obedience import operator_missed_file
+from tester.jobs.traffic.obedience import operator_missed_file, unstopped_requests
 from tester.lists.logs.totals import Totals
 
 _MANY_LINES = 0.01
@@ -38,7 +38,10 @@ def notices_of(weighed: WeighedTraffic) -> Iterator[Notice]:
         yield notice("sitemap-not-known", why=weighed.sitemap_gap)
     if weighed.unchecked_crawlers:
         yield notice("ranges-unread", crawlers=listed(weighed.unchecked_crawlers))
-    if weighed.disallowed and not weighed.ignored:
+    if unstopped := unstopped_requests(weighed):
+        named = [f"{shortened(name, 40)} (at least {requests:,})" for name, requests in unstopped.items()]
+        yield notice("still-requested", crawlers=listed(named))
+    elif weighed.disallowed and not weighed.ignored:
         yield notice("obeying-not-judged", why=_why_not_accused(weighed))
 
 
@@ -72,7 +75,9 @@ def _about_reading(totals: Totals) -> Iterator[Notice]:
 
 
 def _why_not_accused(weighed: WeighedTraffic) -> str:
-    if not (weighed.live_since and weighed.confirms_addresses):
+    if weighed.live_since and not weighed.confirms_addresses:
+        return "Anyone can use a crawler’s name. To find out who made these requests, choose to confirm addresses."
+    if not weighed.live_since:
         return (
             "The file may be newer than the logs, and anyone can use a crawler’s name. To find out, give the day on "
             "which the file went live, and choose to confirm addresses."

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, time, timedelta
 
 from tester.engine.budget import Budget
-from tester.engine.crawlers.crawler import Crawler
+from tester.engine.crawlers.crawler import Claim, Crawler
 from tester.engine.crawlers.names import crawler_named
-from tester.engine.crawlers.published import PUBLISHED
+from tester.engine.crawlers.published import delay_of
 from tester.engine.matching.patterns import Verdict
 from tester.engine.matching.robots import RobotsFile
 from tester.engine.matching.verdict import Decision, Judge
-from tester.jobs.traffic.evidence import IgnoredRules
+from tester.jobs.traffic.evidence import IgnoredRules, WeighedTraffic, is_worth_telling
 from tester.jobs.traffic.serving import Answers
 from tester.lists.logs.totals import BotTotals
 
@@ -21,7 +21,7 @@ _MAX_PATHS = 10
 
 def bound_from(token: str, live_since: date) -> datetime:
     """Return the time from which a crawler must have known the file."""
-    return datetime.combine(live_since, time(), UTC) + _END_OF_DAY_ANYWHERE + PUBLISHED[token].delay
+    return datetime.combine(live_since, time(), UTC) + _END_OF_DAY_ANYWHERE + delay_of(token)
 
 
 def ignored_rules(
@@ -38,6 +38,25 @@ def ignored_rules(
             requests = sum(map(bot.confirmed.__getitem__, lines))
             after = bound_from(bot.name, live_since)
             yield IgnoredRules(bot.name, requests, sorted(set(lines.values())), list(lines)[:_MAX_PATHS], after)
+
+
+def unstopped_requests(weighed: WeighedTraffic) -> dict[str, int]:
+    """Return the names under which many blocked URLs were still asked for, with the fewest such requests there can be.
+
+    Their addresses were not checked, so this shows that a block is not working, but not whose fault that is.
+    """
+    if not weighed.live_since:
+        return {}
+    bots, unstopped = weighed.totals.bots, {}
+    total = sum(bot.requests for bot in bots)
+    for bot in bots:
+        last_day_of_grace = bound_from(bot.name, weighed.live_since).date().isoformat()
+        later = sum(requests for day, requests in bot.by_day.items() if day > last_day_of_grace)
+        fewest = weighed.disallowed.get(bot.name, 0) - (bot.requests - later)
+        should_have_stopped = crawler_named(bot.name).obeys is Claim.YES and bot.name not in weighed.checked_crawlers
+        if should_have_stopped and is_worth_telling(fewest, total):
+            unstopped[bot.name] = fewest
+    return unstopped
 
 
 def operator_missed_file(name: str, bots: Sequence[BotTotals]) -> bool:

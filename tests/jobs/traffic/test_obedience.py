@@ -11,6 +11,7 @@ from tester.cli import inputs
 from tester.engine.crawlers.crawler import Purpose
 from tester.engine.crawlers.names import KNOWN
 from tester.engine.crawlers.published import PUBLISHED
+from tester.engine.tone import Tone
 from tester.engine.urls import normalise
 from tester.jobs.traffic.job import JOB
 from tester.jobs.traffic.ranges import Ranges
@@ -18,7 +19,7 @@ from tester.jobs.traffic.request import LogUpload, TrafficRequest
 from tester.limits.site_fetcher import SiteFetcher
 from tests.support.hosts import answer
 from tests.support.jobs import codes, report_of
-from tests.support.traffic import FILE, hit
+from tests.support.traffic import FILE, hit, visit
 
 PREFIXES = [{"ipv4Prefix": "192.0.2.0/25"}, {"ipv4Prefix": "192.0.2.8/30"}, {"ipv6Prefix": "2001:db8::/64"}]
 LIST = json.dumps({"prefixes": PREFIXES})
@@ -77,6 +78,21 @@ def test_no_one_is_accused_in_doubt(log, fields):
     report = weighed(log, **fields)
     assert report.crawlers[0].requests and sum(it.disallowed for it in report.crawlers) == 1
     assert "rule-ignored" not in codes(report.findings)
+
+
+@pytest.mark.parametrize(("bot", "confirm_addresses"), [("GPTBot", False), ("meta-externalagent", True)])
+def test_a_block_that_saves_nothing_is_not_green_though_no_one_can_be_accused(bot, confirm_addresses):
+    log = hit("/old/a", bot, day=2) * 50 + hit("/old/a", bot, day=10) * 120 + visit("/")
+    report = weighed(log, confirm_addresses=confirm_addresses)
+    [message] = [it.message for it in report.leading_caveats if it.code == "still-requested"]
+    assert f"{bot} (at least 120)" in message
+    assert report.headline.tone is Tone.UNSURE
+    assert "rule-ignored" not in codes(report.findings)
+
+
+def test_requests_from_before_a_crawler_had_to_know_the_file_are_no_doubt():
+    log = hit("/old/a", "GPTBot", day=3) * 500 + hit("/", "GPTBot", day=10) * 500 + visit("/")
+    assert weighed(log, confirm_addresses=False).headline.tone is Tone.GOOD
 
 
 def test_nothing_is_fetched_unless_it_was_chosen(operator):

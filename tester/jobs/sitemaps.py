@@ -27,7 +27,7 @@ from tester.lists.entries import (
     excerpt,
 )
 from tester.lists.packing import gunzipped
-from tester.lists.sitemaps import Sitemap, parse_sitemap
+from tester.lists.sitemaps import MAX_PICTURES, Sitemap, parse_sitemap
 
 if TYPE_CHECKING:
     from tester.fetching.client import Exchange
@@ -72,6 +72,8 @@ class SitemapWalk(Struct, frozen=True):
     urls: UrlList
     """In the order of the files."""
     files: list[SitemapFile]
+    pictures: dict[str, list[str]]
+    """The first of those that the entries name, by their file."""
 
 
 def walk_sitemaps(addresses: Sequence[str], fetch: Fetch, progress: Progress, budget: Budget) -> SitemapWalk:
@@ -112,6 +114,7 @@ class _Walk:
         self.asked = 0
         self._urls = UrlList()
         self._files: list[SitemapFile] = []
+        self._pictures: dict[str, list[str]] = {}
         self._seen: set[Target] = set()
         self._budget = budget
         self._bytes = 0
@@ -174,7 +177,7 @@ class _Walk:
             self._files += [SitemapFile(target.url, parent, cause, past_limit=True) for target, parent in self.waiting]
         self._urls.notes += notes
         self._urls.partial = bool(notes)
-        return SitemapWalk(self._urls, self._files)
+        return SitemapWalk(self._urls, self._files, self._pictures)
 
     def _parse(self, exchange: "Exchange") -> Sitemap:
         self._seconds += exchange.seconds
@@ -198,6 +201,8 @@ class _Walk:
             self.queue(location, base)
 
     def _take_urls(self, file: SitemapFile, sitemap: Sitemap) -> None:
+        if pictures := sitemap.pictures[: MAX_PICTURES - sum(map(len, self._pictures.values()))]:
+            self._pictures[file.url] = pictures
         urls, before = self._urls, len(self._urls.texts)
         try:
             sitemap.add_to(urls)

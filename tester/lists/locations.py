@@ -17,3 +17,5 @@ class Location(NamedTuple):
     is_sitemap: bool = False
     wrong_namespace: str | None = None
     """That of its file, if it is not the protocol's. Empty if the file has none."""
+    is_picture: bool = False
+    """It is no entry, but a picture that an entry names."""

@@ -13,6 +13,8 @@ from tester.lists.entries import MAX_CHARACTERS, MAX_URLS, TooManyCharacters, Ur
 from tester.lists.locations import ROOT_TAG, Location
 from tester.lists.rows import open_text, whole_lines
 
+MAX_PICTURES = 5_000
+_MAX_PICTURE_LENGTH = 1_000
 _FULL_URL = re.compile(r"https?://\S", re.IGNORECASE)
 _PATH = re.compile(r"/\S*")
 
@@ -24,6 +26,8 @@ class Sitemap(Struct, frozen=True):
     """It goes on past what one run can take."""
     needs_full_urls: bool = False
     wrong_namespace: str | None = None
+    pictures: list[str] = []
+    """The first of those that its entries name."""
 
     def add_to(self, urls: UrlList) -> None:
         for row, text in enumerate(self.locations, len(urls.texts) + len(urls.skipped) + 1):
@@ -61,9 +65,15 @@ def parse_sitemap(data: bytes, budget: Budget) -> Sitemap:
 def _collect(locations: Iterator[Location]) -> Sitemap:
     """Stop past the most that one run can test and list as not tested."""
     texts, characters, is_index, namespace = [], 0, False, None
-    for text, is_index, namespace in locations:
+    pictures: list[str] = []
+    for location in locations:
+        if location.is_picture:
+            if len(pictures) < MAX_PICTURES and len(location.text) <= _MAX_PICTURE_LENGTH:
+                pictures.append(location.text)
+            continue
+        text, is_index, namespace, _ = location
         texts.append(text)
         characters += len(text)
         if len(texts) > 2 * MAX_URLS or characters > MAX_CHARACTERS:
-            return Sitemap(texts, is_index, is_cut=True, wrong_namespace=namespace)
-    return Sitemap(texts, is_index, wrong_namespace=namespace)
+            return Sitemap(texts, is_index, is_cut=True, wrong_namespace=namespace, pictures=pictures)
+    return Sitemap(texts, is_index, wrong_namespace=namespace, pictures=pictures)

@@ -19,6 +19,7 @@ from tester.engine.phrases import quoted
 from tester.lists.entries import excerpt
 from tester.lists.locations import NAMESPACE, ROOT_TAG, Location
 
+_PICTURE = "{http://www.google.com/schemas/sitemap-image/1.1}loc"
 _MAX_DEPTH = 20
 # The parser keeps each distinct name, and each tag or text whole. Real sitemaps are far below both limits.
 _MAX_NAMES = 1_000
@@ -100,7 +101,9 @@ def _entries(events: Iterator[tuple[str, Element]]) -> Iterator[Location]:
                 raise Refusal("This XML is too intricate to be a sitemap.")
             continue
         parents.pop()
-        if len(parents) == layout.entry_depth + 1:
+        if element.tag == _PICTURE and len(parents) == layout.entry_depth + 2:
+            yield Location((element.text or "").strip(), is_picture=True)
+        elif len(parents) == layout.entry_depth + 1:
             if address := _address(element, parents[-1], layout):
                 has_address = True
                 yield Location(address, is_index, wrong_namespace)

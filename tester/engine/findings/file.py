@@ -112,7 +112,8 @@ KINDS = (
         GROUPS,
         "A crawler ignores your general rules",
         "A crawler follows one group only. Once a group names it, nothing under “User-agent: *” applies to it.",
-        "Copy the general rules that should still apply under that crawler’s name, or remove its group.",
+        "Nothing, if that crawler may fetch those URLs. If not, repeat the Disallow lines that it should obey under "
+        "its name.",
     ),
     FindingKind(
         "route-placeholder",

@@ -185,6 +185,13 @@ KINDS = (
         "If they should be found, allow the pictures of the whole folder.",
     ),
     FindingKind(
+        "pictures-blocked:listed",
+        _SITEMAPS,
+        "{pictures} in the sitemap {are} blocked, in {folder}",
+        "A blocked picture, such as a product photo, stays out of image search.",
+        "If such pictures should be found, allow them. If not, take them out of the sitemap.",
+    ),
+    FindingKind(
         "link-blocked",
         _HOME,
         "{pages} that the home page links to {are} blocked",

@@ -11,7 +11,7 @@ from tester.engine.checks.injected import own_part
 from tester.engine.compare.preview import Preview
 from tester.engine.compare.weighing import weigh_edit
 from tester.engine.errors import TooMuchWork
-from tester.engine.findings import Finding
+from tester.engine.findings import ERROR, Finding
 from tester.engine.phrases import counted
 from tester.engine.platforms.platform import Platform
 from tester.engine.platforms.recognition import platform_of
@@ -26,7 +26,7 @@ from tester.jobs.audit.file_problems import is_editable
 from tester.jobs.audit.hidden_pages import joined
 from tester.jobs.audit.hosts import short_name
 from tester.jobs.audit.known_urls import known_urls_of
-from tester.jobs.audit.pictures import PICTURES_BLOCKED
+from tester.jobs.audit.pictures import PICTURES_BLOCKED, blocked_pictures, in_closed_folders
 from tester.jobs.audit.site_platform import guess_platform
 from tester.jobs.compare.report import CompareReport, report_on_edit
 from tester.jobs.files import findings_of
@@ -112,7 +112,9 @@ def plan_fixes(exam: Examination, budget: Budget) -> FixPlan:
 
 
 def _first_step(plan: FixPlan, gravest: Finding) -> FirstStep:
-    if plan.left and plan.left[0].problem is gravest:
+    # No warning is so urgent that an owner should leave a question unanswered for it.
+    can_wait = gravest.severity is not ERROR and plan.questions
+    if plan.left and plan.left[0].problem is gravest and not can_wait:
         return FirstStep(f"{gravest.title}. {gravest.fix}", "to-edit" if plan.left[0].file_of else "beyond-edits")
     steps = (
         ["answer the questions below" if plan.questions[1:] else "answer the question below"] if plan.questions else []
@@ -208,6 +210,9 @@ def _is_fixed(problem: Finding, corrector: Corrector) -> bool:
     if not corrector.made or problem.site not in corrector.needs.origins:
         return False
     origin, budget = corrector.host.origin, corrector.budget
+    if problem.code == PICTURES_BLOCKED:
+        pictures, robots = [normalise(url).path for url in problem.urls], corrector.robots
+        return not (blocked_pictures(robots, pictures, budget) or in_closed_folders(robots, pictures, budget))
     before, after = (
         {finding.code for finding in findings_of(robots.data, origin, budget) if finding.is_problem}
         for robots in (corrector.start, corrector.robots)
@@ -221,6 +226,9 @@ def _is_fixed(problem: Finding, corrector: Corrector) -> bool:
 def _is_asked_about(problem: Finding, questions: list[OwnerQuestion], corrector: Corrector) -> bool:
     if problem.site not in corrector.needs.origins:
         return False
+    if problem.code == PICTURES_BLOCKED:
+        pictures = {normalise(url).path for url in problem.urls}
+        return not pictures.difference(*(question.paths for question in questions if question.code == problem.code))
     if any(question.code == problem.code for question in questions):
         return True
     blocked = _blocked_paths(problem, corrector) & corrector.still_blocked()

@@ -22,7 +22,7 @@ from tester.engine.phrases import counted, quoted, shortened
 from tester.engine.urls import normalise
 from tester.jobs.audit.correctable import is_singled_out
 from tester.jobs.audit.corrections import Correction, Corrector, name_paths
-from tester.jobs.audit.pictures import IMAGE_SEARCH, PICTURES_BLOCKED, half_open_folders
+from tester.jobs.audit.pictures import IMAGE_SEARCH, PICTURES_BLOCKED, blocked_pictures, by_folder, in_closed_folders
 from tester.jobs.audit.problems import fingerprint
 from tester.jobs.files import findings_of
 
@@ -102,8 +102,9 @@ def _ask(corrector: Corrector) -> Iterator[_Asked]:
         _about_site(corrector),
         _about_crawlers(corrector),
         (_about_pages(corrector, rule, paths) for rule, paths in blocked),
-        _about_resources(corrector),
+        # An answer that opens a folder's pictures goes first, so that none of them needs a line of its own.
         _about_pictures(corrector),
+        _about_resources(corrector),
         _about_repairs(corrector),
     ):
         yield from (asked for asked in ask if asked.question.choices)
@@ -218,18 +219,29 @@ def _about_resources(corrector: Corrector) -> Iterator[_Asked]:
 
 
 def _about_pictures(corrector: Corrector) -> Iterator[_Asked]:
-    """The audit sees only the home page's pictures, so to free those may leave all the others blocked."""
+    """To free the pictures that the audit saw, by a correction or by an answer, may leave all the others blocked."""
     robots, budget = corrector.robots, corrector.budget
     faults = [it for it in corrector.exam.problems if it.is_problem and it.site in corrector.needs.origins]
     at_fault = {normalise(url).path for it in faults if it.code == PICTURES_BLOCKED for url in it.urls}
-    at_fault.update(corrector.needs.resources.get(IMAGE_SEARCH, ()))
+    for crawler in (IMAGE_SEARCH, *MAJOR_SEARCH):
+        at_fault.update(corrector.needs.resources.get(crawler, ()))
     crawlers = [IMAGE_SEARCH, *MAJOR_SEARCH, *other_engines(robots)]
-    for folder, paths in half_open_folders(robots, sorted(at_fault), budget).items():
-        asked = f"Should the other pictures in {shortened(folder)}, such as product photos, be found in search?"
-        hint = f"We saw only the home page’s: {name_paths(paths)}. Others stay blocked unless you open them here."
-        question = OwnerQuestion(asked, "No. Leave them blocked", [], PICTURES_BLOCKED, paths, hint)
+    in_sitemap = corrector.exam.listed.pictures.get(corrector.host.origin, {})
+    for folder, paths in by_folder(in_closed_folders(robots, sorted(at_fault), budget)).items():
+        asked = f"Should all the pictures in {shortened(folder)}, such as product photos, be found in search?"
+        seen = f"We saw only the home page’s: {name_paths(paths)}. Others"
+        if shut := list(blocked_pictures(robots, [path for path in paths if path in in_sitemap], budget)):
+            seen = (
+                f"Your sitemap lists {counted(len(shut), 'blocked picture')} there: {name_paths(shut)}. Such pictures"
+            )
+        hint = f"{seen} stay blocked unless you open them here."
+        question = OwnerQuestion(asked, "No. Leave them as they are", [], PICTURES_BLOCKED, paths, hint)
         way = partial(free_pictures, robots, crawlers, paths, budget)
-        yield _with_choices(corrector, folder, question, {"Yes. {title}": way})
+        if opening := corrector.attempt(way):
+            left = list(blocked_pictures(robots.with_data(opening.data), shut, budget))
+            but = f", but for {name_paths(left)}, which a narrower rule blocks" if left else ""
+            choice = Choice(fingerprint(folder, opening.key), f"Yes. {opening.title}{but}")
+            yield _Asked(replace(question, choices=[choice]), {choice.key: opening})
 
 
 def _about_repairs(corrector: Corrector) -> Iterator[_Asked]:

@@ -16,6 +16,7 @@ from tester.jobs.audit.examination import Examination
 from tester.jobs.audit.hosts import how_served, is_silent, last_origin, rules_of
 from tester.jobs.audit.sitemap_problems import has_none
 from tester.jobs.pages import resource_notices
+from tester.lists.sitemaps import MAX_PICTURES
 
 
 class Extent(StrEnum):
@@ -150,7 +151,19 @@ def _urls_check(exam: Examination) -> Check:
     if invalid:
         gaps.append(f"{counted(invalid, 'entry is not a full URL', 'entries are not full URLs')}.")
     message = f"We tested {counted(tested, 'URL')} for Googlebot and bingbot, without requesting any."
-    return Check("sitemap-urls", "Sitemap URLs", _extent(tested, bool(gaps)), " ".join([message, *gaps]))
+    return Check(
+        "sitemap-urls", "Sitemap URLs", _extent(tested, bool(gaps)), " ".join([message, *_pictures_tested(exam), *gaps])
+    )
+
+
+def _pictures_tested(exam: Examination) -> Iterator[str]:
+    pictures, main = exam.listed.pictures, exam.main.origin
+    if main in pictures and rules_of(exam.main) is not None:
+        yield f"We tested {counted(len(pictures[main]), 'listed picture')} for image search."
+    if others := sorted(filter(None, pictures.keys() - {main})):
+        yield f"Pictures on {listed(others)} were not tested."
+    if exam.site.sitemaps and sum(map(len, exam.site.sitemaps.pictures.values())) >= MAX_PICTURES:
+        yield f"One run takes the first {MAX_PICTURES:,} pictures."
 
 
 def host_rows(exam: Examination) -> list[HostRow]:

@@ -139,6 +139,8 @@ class Sitemaps(Struct, frozen=True, kw_only=True):
     firewalled: list[str] = []
     """Those that were refused to us, and may be served to real crawlers."""
     web_pages: list[str] = []
+    pictures: dict[str, list[str]] = {}
+    """The first of those that the entries name, by their file."""
 
 
 class Site(Struct, frozen=True, kw_only=True):

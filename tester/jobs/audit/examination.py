@@ -172,7 +172,7 @@ class Examination:
             yield from exposure(self.main, self.site.hidden, self._budget)
         if home := self.site.home:
             yield from home_problems(home, self.hosts)
-            yield from picture_problems(home, self.main, self._budget)
+            yield from picture_problems(self.site, self.listed, self.main, self._budget)
             shut = {it.site for it in in_files if it.code == "blocks-whole-site" and it.severity is ERROR}
             # A host that only leads to the home page needs no second finding for being shut.
             shut |= {it.site for it in in_files if it.shuts_out} - {normalise(home.url).origin}

@@ -7,9 +7,11 @@ from functools import cached_property
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tester.engine.assets import other_pictures
 from tester.engine.budget import Budget
 from tester.engine.findings import NOTE, Finding
 from tester.engine.phrases import counted, listed
+from tester.engine.urls import normalise
 from tester.jobs.audit.blocks import Files, blocks_under, is_block, opened_urls, own_blocks
 from tester.jobs.audit.evidence import KnownSite
 from tester.jobs.audit.examination import Examination
@@ -18,7 +20,7 @@ from tester.jobs.audit.hidden_pages import HIDDEN, HIDDEN_OPEN
 from tester.jobs.audit.home_problems import HOME
 from tester.jobs.audit.hosts import engines_shut_out, rules_of
 from tester.jobs.audit.memory import last_read_files, rests_on_sitemaps, was_hidden
-from tester.jobs.audit.pictures import PICTURES_BLOCKED
+from tester.jobs.audit.pictures import PICTURES_BLOCKED, by_folder, folder_fingerprint
 from tester.jobs.files import parsed
 
 # The file check finds these from a line alone, and the audit finds the same line from the URLs that it blocks.
@@ -193,7 +195,9 @@ class _Runs:
 
     def _pictures_left(self, problem: Finding, opened: list[str]) -> Finding | None:
         """A share image serves one page's previews, so the pictures beside it do not matter to its fix."""
-        today = (it for it in self._exam.problems if it.code == PICTURES_BLOCKED and set(opened).intersection(it.urls))
+        paths = (normalise(url).path for url in opened)
+        folders = set(map(folder_fingerprint, by_folder(filter(other_pictures, paths))))
+        today = (it for it in self._exam.problems if it.site == problem.site and folders.intersection(it.fingerprints))
         return None if problem.code == "share-image-blocked" else next(today, None)
 
     def _leaves_only_notes(self, problem: Finding, opened: list[str]) -> bool:

@@ -1,5 +1,6 @@
 """The URLs that a site's sitemaps list, sorted by the robots.txt that governs them."""
 
+from contextlib import suppress
 from itertools import islice
 
 from msgspec import Struct, field
@@ -12,6 +13,8 @@ class ListedUrls(Struct):
     by_origin: dict[str, dict[str, str]] = field(default_factory=dict)
     """Each origin's paths, with the first sitemap that lists each."""
     invalid: int = 0
+    pictures: dict[str, dict[str, str]] = field(default_factory=dict)
+    """The same for the pictures that the entries name."""
 
     @property
     def count(self) -> int:
@@ -32,4 +35,9 @@ def listed_urls(sitemaps: Sitemaps | None) -> ListedUrls:
                 listed.by_origin.setdefault(target.origin, {}).setdefault(target.path, file.url)
             else:
                 listed.invalid += 1
+    for file_url, pictures in sitemaps.pictures.items():
+        for text in pictures:
+            with suppress(BadUrl):
+                picture = normalise(text)
+                listed.pictures.setdefault(picture.origin, {}).setdefault(picture.path, file_url)
     return listed

@@ -1,52 +1,102 @@
-"""Folders in which the home page's pictures are open, and the others that the audit never saw are not."""
+"""The pictures that the home page does not show: those that a sitemap lists, and those that the audit never saw."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
 from tester.engine.assets import SHOP_PICTURES, other_pictures, picture_folder
 from tester.engine.budget import Budget
-from tester.engine.crawlers.names import KNOWN
+from tester.engine.crawlers.crawler import Crawler
+from tester.engine.crawlers.names import KNOWN, name_crawlers
 from tester.engine.editing.resources import blocked_by_rule
 from tester.engine.findings import NOTE, WARNING, Finding, make_finding
 from tester.engine.matching.robots import RobotsFile
-from tester.engine.phrases import listed, shortened
+from tester.engine.phrases import counted, listed, quoted, shortened
 from tester.engine.urls import normalise
-from tester.jobs.audit.evidence import HomePage, HostFile
+from tester.jobs.audit.evidence import HostFile, Site, Sitemaps
 from tester.jobs.audit.file_problems import is_editable
 from tester.jobs.audit.home_problems import HOME
 from tester.jobs.audit.hosts import parsed_rules
+from tester.jobs.audit.listed_urls import ListedUrls
+from tester.jobs.audit.problem_tests import format_resource_tests
 from tester.jobs.audit.problems import fingerprint
+from tester.jobs.audit.sitemap_problems import with_indexes
 
 PICTURES_BLOCKED = "pictures-blocked"
 IMAGE_SEARCH = KNOWN["googlebot-image"]
+# Bing has no crawler of its own for pictures.
+_IMAGE_CRAWLERS = (IMAGE_SEARCH, KNOWN["bingbot"])
 
 
-def half_open_folders(robots: RobotsFile, paths: Iterable[str], budget: Budget) -> dict[str, list[str]]:
-    """Return the open pictures among the paths, by their folders, where a picture beside them would be blocked."""
-    others = {path: own for path in paths if (own := other_pictures(path))}
-    asked = list({*others, *(it for own in others.values() for it in own)})
-    by_rule = blocked_by_rule(robots, [IMAGE_SEARCH], asked, budget)
-    blocked = {path: rule for (rule, _), own in by_rule.items() for path in own}
+def blocked_pictures(robots: RobotsFile, paths: Sequence[str], budget: Budget) -> dict[str, dict[Crawler, str]]:
+    """Return the rule that keeps each crawler from each path. To shut one out of the whole site is another matter."""
+    blocked: dict[str, dict[Crawler, str]] = {}
+    for crawler in _IMAGE_CRAWLERS if paths else ():
+        for (rule, _), own in blocked_by_rule(robots, [crawler], paths, budget).items():
+            for path in () if rule.is_catch_all else own:
+                blocked.setdefault(path, {})[crawler] = rule.text
+    return blocked
+
+
+def by_folder(paths: Iterable[str]) -> dict[str, list[str]]:
     folders: dict[str, list[str]] = {}
-    for path, own in others.items():
-        if path not in blocked and any(it in blocked and not blocked[it].is_catch_all for it in own):
-            folders.setdefault(picture_folder(path), []).append(path)
+    for path in paths:
+        folders.setdefault(picture_folder(path), []).append(path)
     return folders
 
 
-def picture_problems(home: HomePage, host: HostFile, budget: Budget) -> Iterator[Finding]:
-    targets = map(normalise, home.resources.needed if home.resources else ())
-    paths = [target.path for target in targets if target.origin == host.origin]
-    for folder, own in half_open_folders(parsed_rules(host), paths, budget).items():
+def in_closed_folders(robots: RobotsFile, paths: Iterable[str], budget: Budget) -> list[str]:
+    """Return the pictures beside which another would be blocked, whether or not they are themselves."""
+    others = {path: other_pictures(path) for path in paths}
+    blocked = blocked_pictures(robots, list({it for own in others.values() for it in own}), budget)
+    return [path for path, own in others.items() if any(it in blocked for it in own)]
+
+
+def folder_fingerprint(folder: str) -> str:
+    return fingerprint(PICTURES_BLOCKED, folder)
+
+
+def picture_problems(site: Site, listed_urls: ListedUrls, host: HostFile, budget: Budget) -> Iterator[Finding]:
+    """Yield one problem for each folder. Pictures that a sitemap lists tell it best."""
+    found = _half_open_folders(site, host, budget)
+    if site.sitemaps:
+        found |= _listed_pictures(site.sitemaps, listed_urls.pictures.get(host.origin, {}), host, budget)
+    for folder, finding in found.items():
+        yield replace(
+            finding, site=host.origin, is_editable=is_editable(host), fingerprints=[folder_fingerprint(folder)]
+        )
+
+
+def _half_open_folders(site: Site, host: HostFile, budget: Budget) -> dict[str, Finding]:
+    robots, found = parsed_rules(host), {}
+    targets = map(normalise, site.home.resources.needed if site.home and site.home.resources else ())
+    paths = in_closed_folders(robots, (it.path for it in targets if it.origin == host.origin), budget)
+    blocked = blocked_pictures(robots, paths, budget)
+    for folder, own in by_folder(path for path in paths if path not in blocked).items():
         # A shop's product photos are sure to be there. Any other folder may hold nothing that should be found.
         severity = WARNING if folder == SHOP_PICTURES else NOTE
         message = f"robots.txt opens {listed(list(map(shortened, own)), 2)}, but not every picture in that folder."
         urls = [host.origin + path for path in own]
-        finding = make_finding(PICTURES_BLOCKED, severity, (), message, site=host.origin, urls=urls, folder=folder)
-        yield replace(
+        finding = make_finding(PICTURES_BLOCKED, severity, (), message, urls=urls, folder=folder)
+        found[folder] = replace(finding, rests_on=[host.origin, HOME])
+    return found
+
+
+def _listed_pictures(
+    sitemaps: Sitemaps, sitemap_of: dict[str, str], host: HostFile, budget: Budget
+) -> dict[str, Finding]:
+    blocked, found = blocked_pictures(parsed_rules(host), list(sitemap_of), budget), {}
+    for folder, own in by_folder(blocked).items():
+        kept_out = dict.fromkeys(pair for path in own for pair in blocked[path].items())
+        whom_by_rule = {rule: [it.token for it, its_rule in kept_out if its_rule == rule] for _, rule in kept_out}
+        causes = [f"{quoted(rule)} for {name_crawlers(whom)}" for rule, whom in whom_by_rule.items()]
+        message = f"The cause is {listed(causes, 3)}."
+        words = {"pictures": counted(len(own), "picture"), "are": "are" if own[1:] else "is"}
+        urls = [host.origin + path for path in own]
+        finding = make_finding(f"{PICTURES_BLOCKED}:listed", WARNING, (), message, urls=urls, folder=folder, **words)
+        found[folder] = replace(
             finding,
-            is_editable=is_editable(host),
-            fingerprints=[fingerprint(PICTURES_BLOCKED, folder)],
-            rests_on=[host.origin, HOME],
+            tests=format_resource_tests({path: tuple(it.token for it in blocked[path]) for path in own}),
+            rests_on=[host.origin, *with_indexes(sitemaps, list(dict.fromkeys(sitemap_of[path] for path in own)))],
         )
+    return found

@@ -184,6 +184,7 @@ class _FullAudit:
             declined=sorted(self._declined),
             firewalled=sorted(self._firewalled),
             web_pages=sorted(self._web_pages),
+            pictures=walk.pictures,
         )
 
     def _fetch_sitemap(self, target: Target) -> Exchange:

@@ -58,7 +58,7 @@ _CLAUSES: dict[str, Callable[[Sequence[Finding]], str]] = {
     "hidden-page-open": lambda found: (
         f"{_are(found, 'a page that you chose to hide', 'pages that you chose to hide')} open"
     ),
-    "pictures-blocked": lambda _: "pictures that the home page does not show are blocked",
+    "pictures-blocked": lambda _: "some pictures are kept out of image search",
     "link-blocked": lambda _: "a rule catches a linked page by accident",
     "crawler-shut-out": lambda found: found[0].title,
     "resource-not-public": lambda _: "the home page names files at a private address",

@@ -1,0 +1,66 @@
+import pytest
+
+from tests.support import editor as editing
+from tests.support.hosts import answer
+from tests.support.pages import dom, text, values
+from tests.support.shop import SHOP, open_shop, page
+from tests.web.test_audit import audit, run_again, send_answers
+
+GENERAL = "User-agent: *\nDisallow: /products/sale\nDisallow: /*cart\nDisallow: /cdn/\n"
+NO_PHOTOS = "\nUser-agent: Googlebot-Image\nDisallow: /*.jpg\n"
+PHOTOS = [f"/cdn/shop/products/{name}.jpg?v=1" for name in ("mug", "cup", "jug", "pot", "bowl", "vase", "tray")]
+HOME = f'<h1>Clay</h1><img src="/cdn/shop/files/hero.jpg?v=1"><img src="{PHOTOS[0]}">'
+
+
+def sitemap(pictures):
+    images = "".join(f"<image:image><image:loc>{SHOP}{it}</image:loc></image:image>" for it in pictures)
+    return answer(
+        '<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9" '
+        f'xmlns:image="http://www.google.com/schemas/sitemap-image/1.1"><url><loc>{SHOP}/</loc>{images}</url></urlset>'
+    )
+
+
+@pytest.mark.parametrize("more", ["", NO_PHOTOS, NO_PHOTOS + "Disallow: /cdn/\n", "Disallow: /cdn/shop/products/\n"])
+@pytest.mark.parametrize(("home", "listed"), [(HOME, PHOTOS), (HOME, []), ("<h1>Clay</h1>", PHOTOS)])
+def test_one_answer_in_the_first_audit_opens_every_product_photo(client, web, more, home, listed):
+    shop = open_shop(web, GENERAL + more, {"/": page(home), "/sitemap.xml": sitemap(listed)})
+    first = audit(client)
+    assert ("7 pictures in the sitemap are blocked" in text(first, "#faults")) == bool(listed)
+    assert text(first, ".first-step").startswith("Do this first: Answer the question")
+    editor = send_answers(client, first, "Yes. Open the pictures in /cdn/shop/")
+    tests = [f"allowed {path} Googlebot-Image bingbot" for path in PHOTOS] + ["blocked /cdn/shop/files/prices.pdf"]
+    assert "8 of 8 tests pass" in text(editing.press(client, editor, "check", tests="\n".join(tests)), "#score")
+    second = run_again(client, shop, first, editing.draft_of(client, editor).decode())
+    assert {"pictures-blocked", "resource-blocked"}.isdisjoint(values(second, "data-problem"))
+    assert not dom(second).css("[data-new], [data-partly-fixed]")
+
+
+def test_listed_photos_that_a_narrow_answer_leaves_blocked_are_still_told(client, web):
+    shop = open_shop(web, GENERAL + NO_PHOTOS, {"/": page(HOME), "/sitemap.xml": sitemap(PHOTOS)})
+    first = audit(client)
+    narrow = editing.draft_of(client, send_answers(client, first, "No. Let Googlebot-Image")).decode()
+    second = run_again(client, shop, first, narrow)
+    assert "6 pictures in the sitemap are blocked" in text(second, "#faults")
+    assert not dom(second).css("[data-new]")
+
+
+def test_a_listed_picture_with_a_rule_of_its_own_is_left_to_the_owner(client, web):
+    rules = "User-agent: *\nDisallow: /cdn/shop/products/mug.jpg\n"
+    open_shop(web, rules, {"/": page("<h1>Clay</h1>"), "/sitemap.xml": sitemap(PHOTOS)})
+    report = audit(client)
+    assert (values(report, "data-left"), values(report, "data-question")) == (["pictures-blocked"], [])
+    assert "1 picture in the sitemap is blocked" in text(report, "[data-left]")
+
+
+def test_an_answer_says_which_listed_picture_it_leaves_blocked(client, web):
+    open_shop(web, GENERAL + "Disallow: /cdn/shop/products/cup.jpg\n", {"/sitemap.xml": sitemap(PHOTOS)})
+    assert f"in /cdn/shop/, but for {PHOTOS[1]}, which" in text(audit(client), "[data-question]")
+
+
+def test_open_pictures_are_no_problem_and_no_pages(client, web):
+    rules = f"User-agent: *\nDisallow: /cart\nSitemap: {SHOP}/sitemap.xml\n"
+    open_shop(web, rules, {"/sitemap.xml": sitemap([*PHOTOS, ":bad port"])})
+    report = audit(client)
+    assert (editing.tone(report), values(report, "data-problem")) == ("good", [])
+    assert "We tested 7 listed pictures" in text(report, "#checks")
+    assert "(1 URL)" in text(report, ".access")

@@ -6,10 +6,11 @@ from tests.support.pages import dom, text, values
 from tests.support.shop import SHOP, open_shop, page
 from tests.web.test_audit import audit, run_again, send_answers
 
-GENERAL = "User-agent: *\nDisallow: /products/sale\nDisallow: /*cart\nDisallow: /cdn/\n"
+GENERAL = "User-agent: *\nDisallow: /*preview_theme_id*\nDisallow: /products/sale\nDisallow: /*cart\nDisallow: /cdn/\n"
 NO_PHOTOS = "\nUser-agent: Googlebot-Image\nDisallow: /*.jpg\n"
 PHOTOS = [f"/cdn/shop/products/{name}.jpg?v=1" for name in ("mug", "cup", "jug", "pot", "bowl", "vase", "tray")]
-HOME = f'<h1>Clay</h1><img src="/cdn/shop/files/hero.jpg?v=1"><img src="{PHOTOS[0]}">'
+STYLE = '<link rel="stylesheet" href="/cdn/shop/t/1/assets/base.css?v=1">'
+HOME = f'{STYLE}<h1>Clay</h1><img src="/cdn/shop/files/hero.jpg?v=1"><img src="{PHOTOS[0]}">'
 
 
 def sitemap(pictures):
@@ -30,6 +31,7 @@ def test_one_answer_in_the_first_audit_opens_every_product_photo(client, web, mo
     editor = send_answers(client, first, "Yes. Open the pictures in /cdn/shop/")
     tests = [f"allowed {path} Googlebot-Image bingbot" for path in PHOTOS] + ["blocked /cdn/shop/files/prices.pdf"]
     assert "8 of 8 tests pass" in text(editing.press(client, editor, "check", tests="\n".join(tests)), "#score")
+    assert not listed or "made-up" not in text(editor, "#changes").partition("Line by line")[0]
     second = run_again(client, shop, first, editing.draft_of(client, editor).decode())
     assert {"pictures-blocked", "resource-blocked"}.isdisjoint(values(second, "data-problem"))
     assert not dom(second).css("[data-new], [data-partly-fixed]")

@@ -92,6 +92,8 @@ class KnownUrls(Struct, frozen=True, kw_only=True, dict=True):
     """The edits that would save much crawling, by closing a trap or shutting bots out: a title for each key."""
     came_from: str = ""
     """The kind of result that first held them, such as "audit"."""
+    pictures: list[str] = []
+    """Those that the sitemap lists. They serve as examples, and are not weighed."""
 
     @cached_property
     def requests(self) -> int:
@@ -116,7 +118,7 @@ class KnownUrls(Struct, frozen=True, kw_only=True, dict=True):
     @property
     def path_lists(self) -> list[list[str]]:
         """Every known path, the weightiest kinds first."""
-        return [*self.by_kind.values(), self.crawling.paths]
+        return [*self.by_kind.values(), self.pictures, self.crawling.paths]
 
     @property
     def phrases(self) -> list[str]:

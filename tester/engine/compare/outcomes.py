@@ -70,10 +70,14 @@ def find_outcomes(
     budget: Budget,
     *,
     own: Sequence[Change] = (),
+    known: Collection[str] = (),
     only: Reading | None = None,
 ) -> list[Outcome]:
-    """Return the outcomes for these crawlers, the worst first. `own` are the changes of the owner's URLs."""
-    samples = _samples([*own, *changes], {change.path for change in own})
+    """Return the outcomes for these crawlers, the worst first. `own` are the changes of the owner's URLs.
+
+    `known` are the examples among the changes that the site is known to have.
+    """
+    samples = _samples([*own, *changes], {*known, *(change.path for change in own)})
     # Each change is true as it stands, so these serve if there is no time to merge them.
     outcomes = [
         Outcome(alike[0].after, affected, Extent.EXAMPLES, [change.path for change in alike[:MOST_EXAMPLES]])

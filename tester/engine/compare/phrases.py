@@ -47,11 +47,13 @@ def paths_phrase(paths: Sequence[str]) -> str:
 
 
 def examples_phrase(paths: Sequence[str], made_up: Collection[str]) -> str:
-    """Name the real examples or, if there is none, the made-up ones as such."""
+    """Name the real examples first, and say which are made up."""
     real = [path for path in dict.fromkeys(paths) if path not in made_up]
     others = [path for path in dict.fromkeys(paths) if path in made_up]
-    if real or not others:
+    if not others:
         return paths_phrase(real)
+    if real:
+        return paths_phrase([*real, f"{others[0]} (a made-up example)"])
     return f"{paths_phrase(others)} ({'made-up examples' if others[1:] else 'a made-up example'})"
 
 

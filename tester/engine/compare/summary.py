@@ -62,15 +62,22 @@ def _outcome_sentences(
     affected = crawlers_in(changes.changes, asked)
     # A token that only states a preference is no crawler, so it is neither counted nor said to crawl.
     crawlers = {name: crawler for name, crawler in affected.items() if not crawler.states_preference}
-    outcomes = find_outcomes(old, new, changes.changes, crawlers, budget, own=own)
+    known = [it for it in changes.changes if is_made_up(it) and it.path not in made_up]
+    outcomes = find_outcomes(old, new, changes.changes, crawlers, budget, own=own, known={it.path for it in known})
     distinct = _joined(outcomes)
     shown = _most_telling(distinct)
     has_more = len(distinct) > len(shown)
     search_losses = [outcome for outcome in shown if outcome.is_loss and outcome.has_search_engine]
     if possible_loss := _strict_search_loss(old, new, changes, asked, outcomes, budget):
         shown = [*search_losses, possible_loss, *shown[len(search_losses) :]]
+    has_real_gain = any(
+        it.extent is Extent.EXAMPLES and not (it.is_loss or _has_only_made_up(it, made_up)) for it in shown
+    )
     for above, outcome in zip([None, *shown], shown, strict=False):
-        yield _sentence(outcome, above, made_up, is_strict=outcome is possible_loss)
+        # Beside real URLs a made-up one reads as a mistake. A loss keeps its example, as the only clue to its cause.
+        is_bare = has_real_gain and not outcome.is_loss and _has_only_made_up(outcome, made_up)
+        urls = "some further URLs" if is_bare else _urls(outcome, made_up)
+        yield _sentence(outcome, above, urls, is_strict=outcome is possible_loss)
     if has_more:
         yield "There are more changes."
     elif affected and not outcomes:
@@ -133,14 +140,18 @@ def _strict_search_loss(
     return next((outcome for outcome in outcomes if outcome.is_loss), None)
 
 
-def _sentence(outcome: Outcome, above: Outcome | None, made_up: Collection[str], is_strict: bool) -> str:
+def _has_only_made_up(outcome: Outcome, made_up: Collection[str]) -> bool:
+    return outcome.extent is Extent.EXAMPLES and all(path in made_up for path in outcome.paths)
+
+
+def _sentence(outcome: Outcome, above: Outcome | None, urls: str, is_strict: bool) -> str:
     names = list(outcome.crawlers)
     is_one = len(names) == 1 and names != [ANY]
     be = "is" if is_one else "are"
     if outcome.extent is Extent.WHOLE_SITE:
         what = f"{be} shut out" if outcome.is_loss else f"{be} no longer shut out"
     else:
-        what = f"{f'{be} now blocked from' if outcome.is_loss else 'can now crawl'} {_urls(outcome, made_up)}"
+        what = f"{f'{be} now blocked from' if outcome.is_loss else 'can now crawl'} {urls}"
     whom = crawlers_phrase(names)
     if above and above.crawlers == outcome.crawlers:
         whom = "It" if is_one else "They"
@@ -158,7 +169,8 @@ def _urls(outcome: Outcome, made_up: Collection[str]) -> str:
         return f"URLs that start with {', '.join(others)}{' or ' if others else ''}{last}"
     if outcome.extent is Extent.ALL_OVER:
         return f"URLs all over the site, such as {examples_phrase(outcome.paths[:1], made_up)}"
-    return f"URLs such as {examples_phrase(outcome.paths, made_up)}"
+    real = [] if outcome.is_loss else [path for path in outcome.paths if path not in made_up]
+    return f"URLs such as {examples_phrase(real or outcome.paths, made_up)}"
 
 
 def _spared_search_engines(old: RobotsFile, new: RobotsFile, changes: Changes) -> Iterator[str]:

@@ -29,4 +29,5 @@ def known_urls_of(site: Site, listed: ListedUrls, origin: str) -> KnownUrls:
         links=list(map(page_behind, paths(home.links))) if home else [],
         is_partial=bool(lacks_sitemaps or (home and not home.outline)),
         is_public=True,
+        pictures=list(listed.pictures.get(origin, ())),
     )

@@ -91,9 +91,9 @@ def _listed_pictures(
         whom_by_rule = {rule: [it.token for it, its_rule in kept_out if its_rule == rule] for _, rule in kept_out}
         causes = [f"{quoted(rule)} for {name_crawlers(whom)}" for rule, whom in whom_by_rule.items()]
         message = f"The cause is {listed(causes, 3)}."
-        words = {"pictures": counted(len(own), "picture"), "are": "are" if own[1:] else "is"}
+        key, count, are = f"{PICTURES_BLOCKED}:listed", counted(len(own), "picture"), "are" if own[1:] else "is"
         urls = [host.origin + path for path in own]
-        finding = make_finding(f"{PICTURES_BLOCKED}:listed", WARNING, (), message, urls=urls, folder=folder, **words)
+        finding = make_finding(key, WARNING, (), message, urls=urls, folder=folder, pictures=count, are=are)
         found[folder] = replace(
             finding,
             tests=format_resource_tests({path: tuple(it.token for it in blocked[path]) for path in own}),

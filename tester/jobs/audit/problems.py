@@ -17,6 +17,7 @@ _GRAVEST = (
     "file-not-readable",
     "sitemap-url-blocked",
     "resource-blocked",
+    "hidden-page-open",
     "pictures-blocked",
     "sitemap-url-elsewhere",
     "sitemap-unreadable",

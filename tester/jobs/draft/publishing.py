@@ -77,7 +77,7 @@ class LiveCheck(Struct, frozen=True):
     has_draft_rules: bool = False
     """It is the draft with further lines, so no cache is to blame."""
     also: str = ""
-    """What else it closes or opens, besides what the headline names."""
+    """What else it closes or opens, and how it came to differ. A headline holds one finding."""
     published_by: date | None = None
     """The day of the check, in UTC, if it found the draft published."""
 
@@ -141,9 +141,9 @@ def _with_effects(answer: _Answer, real: list[Change], changes: Changes) -> tupl
     if opened:
         whom, example = crawlers_phrase(opened.crawlers), example_phrase(opened)
         sentences.append(f"The live file lets {whom} fetch URLs that the draft blocks, such as {example}.")
-    first, *others = list(filter(None, sentences)) or [""]
+    first, *others = filter(None, [*sentences, answer.sentence])
     word = "Search engines lose URLs" if loss else answer.word
-    return _Answer(answer.tone, word, f"{first} {answer.sentence}".lstrip()), " ".join(others)
+    return _Answer(answer.tone, word, first), " ".join(others)
 
 
 def _closing(crawlers: list[str], change: Change) -> str:

@@ -179,6 +179,8 @@ class BruteForce:
             closed_side = 1 if is_loss(claim) else 0
             was_or_is_closed = {it[closed_side] for it in self.moves(name, is_strict)} == {"blocked"}
             return was_or_is_closed and (is_loss(claim) or self.move(name, "/zzz", is_strict) == move)
+        if urls == "some further URLs":
+            return move in self.moves(name, is_strict)
         paths = re.findall(r"/[^ ,]*", urls.replace("the home page", "/"))
         assert paths
         if "all over" in urls:

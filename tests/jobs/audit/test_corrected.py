@@ -131,7 +131,7 @@ def test_a_link_that_a_rule_catches_by_accident_is_opened(web):
         pytest.param("Disallow: /product\n", id="a plural"),
         pytest.param("Disallow: /\nDisallow: /theme/\n", id="the whole site"),
         pytest.param("\nUser-agent: bingbot\nDisallow: /\n", id="one engine"),
-        pytest.param("\nUser-agent: Googlebot-Image\nDisallow: /cart/\nDisallow: /icons/\n", id="an image crawler"),
+        pytest.param("\nUser-agent: Googlebot-Image\nDisallow: /cart/\nDisallow: /icons/shop\n", id="an image crawler"),
         pytest.param("\nUser-agent: Storebot-Google\nDisallow: /\n", id="the shopping crawler"),
         pytest.param("Disallow: private/\n", id="a rule that would start to block"),
     ],

@@ -158,6 +158,7 @@ def test_further_live_lines_are_shopifys_own_only_if_they_undo_nothing(client, h
     verdict = text(checked, ".verdict")
     assert (text(checked, ".verdict .word"), tone(checked)) == (word, "unsure" if word == "Published" else "bad")
     assert said in verdict
+    assert word == "Published" or "Your draft is live" not in text(checked, "#answer")
     assert ("the live file closes 1 page of your sitemap" in verdict) == ("wool" in line)
     assert "opens 2 pages" not in verdict
     assert "cache" not in verdict

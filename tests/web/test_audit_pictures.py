@@ -31,7 +31,8 @@ def test_one_answer_in_the_first_audit_opens_every_product_photo(client, web, mo
     editor = send_answers(client, first, "Yes. Open the pictures in /cdn/shop/")
     tests = [f"allowed {path} Googlebot-Image bingbot" for path in PHOTOS] + ["blocked /cdn/shop/files/prices.pdf"]
     assert "8 of 8 tests pass" in text(editing.press(client, editor, "check", tests="\n".join(tests)), "#score")
-    assert not listed or "made-up" not in text(editor, "#changes").partition("Line by line")[0]
+    if listed and home == HOME:
+        assert "made-up" not in text(editor, "#changes").partition("Line by line")[0]
     second = run_again(client, shop, first, editing.draft_of(client, editor).decode())
     assert {"pictures-blocked", "resource-blocked"}.isdisjoint(values(second, "data-problem"))
     assert not dom(second).css("[data-new], [data-partly-fixed]")

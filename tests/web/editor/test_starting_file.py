@@ -128,7 +128,7 @@ def test_a_change_after_saving_shows_in_the_check_and_in_the_editor(client, host
     live = host(RULES)
     saved = press(client, edit_live(client, live), "save")
     publish(live, THEIRS)
-    assert "has changed since" in text(check_live(client, saved), "h1")
+    assert "has changed since this draft" in text(check_live(client, saved), ".verdict")
     page = client.get("/editor/", {"from": id_of(saved)})
     assert "live-file-changed" in notices(page)
     assert "/cart/" in fields_of(page)["robots_txt"]

@@ -11,13 +11,23 @@ from tests.lists.files import sitemap
 from tests.support.hosts import Host, answer
 from tests.support.programs import Site
 
+_ROUNDS = 3
 
-def _corrected_file(site: Site, origin: str) -> tuple[Job, Job, Job]:
+
+def _shop(robots: str, html: str, inputs: Inputs, rules: list[str], url_count: int) -> Host:
+    host = Host({"/robots.txt": answer(robots), "/": answer(html)})
+    host.routes["/sitemap.xml"] = answer(sitemap(inputs.urls(url_count, rules, host.origin)))
+    return host
+
+
+def _corrected_file(site: Site, origins: list[str]) -> tuple[Job, Job, Job]:
     """From a site's address to its corrected file. Each fails if it gets none."""
     target = site.folder / "corrected"
+    # A download reads the live file again, which a site allows once in 30 seconds. So each round has its own site.
+    origin, unread = origins[0], iter(origins)
 
     def by_page() -> None:
-        result_id = site.submit("/audit/", {"sites": origin}).url.split("/")[-2]
+        result_id = site.submit("/audit/", {"sites": next(unread)}).url.split("/")[-2]
         download = site.get("/editor/?" + urlencode({"from": result_id, "correct": "yes", "action": "download"}))
         assert "attachment" in download.headers["Content-Disposition"]
 
@@ -47,10 +57,8 @@ def features(site: Site, inputs: Inputs) -> None:
                 written(site.folder / name, text) for name, text in zip("abc", (old, new, listed), strict=True)
             )
             html = "<head><meta name=robots content=noindex></head>" + "<p><a href=/a>A link</a></p>" * url_count
-            host = Host({"/robots.txt": answer(old), "/": answer(html)})
-            host.routes["/sitemap.xml"] = answer(sitemap(inputs.urls(url_count, rules, host.origin)))
-            faulty = Host({**host.routes, "/robots.txt": answer(with_faults(old))})
-            faulty.routes["/sitemap.xml"] = answer(sitemap(inputs.urls(url_count, rules, faulty.origin)))
+            host = _shop(old, html, inputs, rules, url_count)
+            faulty = [_shop(with_faults(old), html, inputs, rules, url_count) for _ in range(_ROUNDS)]
             tests = "\n".join(f"allowed {url.replace(' ', '')}" for url in urls[:100])
             tests_file = written(site.folder / "tests", tests)
             cases = {
@@ -79,7 +87,7 @@ def features(site: Site, inputs: Inputs) -> None:
                     api("audit", sites=[host.origin]),
                     command("audit", host.origin),
                 ),
-                "The corrected file, with 1% of lines faulty": _corrected_file(site, faulty.origin),
+                "The corrected file, with 1% of lines faulty": _corrected_file(site, [it.origin for it in faulty]),
                 f"{url_count:,} URLs": (
                     page("/bulk/", urls=listed, robots_txt=old, draft_only="on"),
                     api("test", urls=urls, robots_txt=old),
@@ -91,9 +99,9 @@ def features(site: Site, inputs: Inputs) -> None:
                 ),
             }
             for name, calls in cases.items():
-                times = [*map(ms, best_times(*calls, rounds=3, clock=perf_counter)), "none"]
+                times = [*map(ms, best_times(*calls, rounds=_ROUNDS, clock=perf_counter)), "none"]
                 yield [f"{name}, {rule_count:,} rules", *times[:3]]
-            host.close()
-            faulty.close()
+            for it in (host, *faulty):
+                it.close()
 
     print_table("Each feature through each interface", ["Work", "Page", "API", "Command line"], rows())

@@ -4,11 +4,12 @@ from tests.support import editor as editing
 from tests.support.hosts import answer
 from tests.support.pages import dom, text, values
 from tests.support.shop import SHOP, open_shop, page
-from tests.web.test_audit import audit, run_again, send_answers
+from tests.web.test_audit import audit, download, run_again, send_answers
 
 GENERAL = "User-agent: *\nDisallow: /*preview_theme_id*\nDisallow: /products/sale\nDisallow: /*cart\nDisallow: /cdn/\n"
 NO_PHOTOS = "\nUser-agent: Googlebot-Image\nDisallow: /*.jpg\n"
 PHOTOS = [f"/cdn/shop/products/{name}.jpg?v=1" for name in ("mug", "cup", "jug", "pot", "bowl", "vase", "tray")]
+NO_IMAGE_SEARCH = "\nUser-agent: Googlebot-Image\nDisallow: /\n"
 STYLE = '<link rel="stylesheet" href="/cdn/shop/t/1/assets/base.css?v=1">'
 HOME = f'{STYLE}<h1>Clay</h1><img src="/cdn/shop/files/hero.jpg?v=1"><img src="{PHOTOS[0]}">'
 
@@ -34,7 +35,9 @@ def test_one_answer_in_the_first_audit_opens_every_product_photo(client, web, mo
     if listed and home == HOME:
         assert "made-up" not in text(editor, "#changes").partition("Line by line")[0]
     second = run_again(client, shop, first, editing.draft_of(client, editor).decode())
-    assert {"pictures-blocked", "resource-blocked"}.isdisjoint(values(second, "data-problem"))
+    assert {"sitemap-picture-blocked", "pictures-blocked", "resource-blocked"}.isdisjoint(
+        values(second, "data-problem")
+    )
     assert not dom(second).css("[data-new], [data-partly-fixed]")
 
 
@@ -51,7 +54,7 @@ def test_a_listed_picture_with_a_rule_of_its_own_is_left_to_the_owner(client, we
     rules = "User-agent: *\nDisallow: /cdn/shop/products/mug.jpg\n"
     open_shop(web, rules, {"/": page("<h1>Clay</h1>"), "/sitemap.xml": sitemap(PHOTOS)})
     report = audit(client)
-    assert (values(report, "data-left"), values(report, "data-question")) == (["pictures-blocked"], [])
+    assert (values(report, "data-left"), values(report, "data-question")) == (["sitemap-picture-blocked"], [])
     assert "1 picture in the sitemap is blocked" in text(report, "[data-left]")
 
 
@@ -67,3 +70,66 @@ def test_open_pictures_are_no_problem_and_no_pages(client, web):
     assert (editing.tone(report), values(report, "data-problem")) == ("good", [])
     assert "We tested 7 listed pictures" in text(report, "#checks")
     assert "(1 URL)" in text(report, ".access")
+
+
+@pytest.mark.parametrize("home", [HOME, "<h1>Clay</h1>"])
+@pytest.mark.parametrize(
+    ("rules", "answers"),
+    [
+        ("User-agent: *\nDisallow: /cart\n" + NO_IMAGE_SEARCH, ["No. Let Googlebot-Image in"]),
+        (GENERAL + NO_IMAGE_SEARCH, ["No. Let Googlebot-Image in", "Yes. Open the pictures"]),
+        (
+            GENERAL + NO_IMAGE_SEARCH + "\nUser-agent: bingbot\nDisallow: /cart\n",
+            ["No. Let Googlebot-Image in", "Yes. Open the pictures"],
+        ),
+        ("User-agent: *\nAllow: /$\nAllow: /*.css\nAllow: /sitemap.xml\nDisallow: /\n", ["Yes. Open the pictures"]),
+    ],
+)
+def test_listed_photos_behind_a_rule_for_the_whole_site_are_a_warning_until_they_open(
+    client, web, rules, answers, home
+):
+    shop = open_shop(web, rules, {"/": page(home), "/sitemap.xml": sitemap(PHOTOS)})
+    first = audit(client)
+    assert "7 pictures in the sitemap are blocked" in text(first, "#faults")
+    assert f"{PHOTOS[1]},warning,sitemap-picture-blocked" in download(client, first, "blocked-urls.csv")
+    editor = send_answers(client, first, *answers)
+    tests = [f"allowed {path} Googlebot-Image bingbot" for path in PHOTOS] + ["blocked /cart Googlebot-Image"]
+    assert "8 of 8 tests pass" in text(editing.press(client, editor, "check", tests="\n".join(tests)), "#score")
+    second = run_again(client, shop, first, editing.draft_of(client, editor).decode())
+    assert {"sitemap-picture-blocked", "resource-blocked"}.isdisjoint(values(second, "data-problem"))
+
+
+def test_photos_opened_to_one_image_crawler_alone_are_not_fixed(client, web):
+    shop = open_shop(web, GENERAL + NO_IMAGE_SEARCH, {"/": page(HOME), "/sitemap.xml": sitemap(PHOTOS)})
+    first = audit(client)
+    half = "Yes. Open the pictures in /cdn/shop/. They stay closed to Googlebot-Image"
+    second = run_again(client, shop, first, editing.draft_of(client, send_answers(client, first, half)).decode())
+    assert editing.tone(second) != "good"
+    assert "for Googlebot-Image" in text(second, "[data-problem=sitemap-picture-blocked]")
+    assert "sitemap-picture-blocked" not in values(second, "data-fixed")
+
+
+@pytest.mark.parametrize(("rules", "listed"), [(GENERAL, []), ("User-agent: *\nDisallow: /\n", PHOTOS)])
+def test_photos_that_stay_blocked_are_not_fixed_when_their_problem_goes_out_of_view(client, web, rules, listed):
+    shop = open_shop(web, GENERAL, {"/": page("<h1>Clay</h1>"), "/sitemap.xml": sitemap(PHOTOS)})
+    first = audit(client)
+    shop.routes["/sitemap.xml"] = sitemap(listed)
+    second = run_again(client, shop, first, rules)
+    assert "sitemap-picture-blocked" not in values(second, "data-problem") + values(second, "data-fixed")
+
+
+def test_an_edit_and_a_live_file_are_weighed_against_listed_photos(client, web):
+    rules = f"User-agent: *\nDisallow: /cart\nSitemap: {SHOP}/sitemap.xml\n"
+    shop = open_shop(web, rules, {"/": page("<h1>Clay</h1>"), "/sitemap.xml": sitemap(PHOTOS)})
+    editor = client.get("/editor/", {"from": editing.id_of(audit(client))})
+    closing = editing.press(client, editor, "check", robots_txt=rules + "Disallow: /cdn/\n")
+    assert "closes 7 pictures of your sitemap" in text(closing, "[data-weighing]")
+    assert editing.tone(closing) != "good"
+    saved = editing.press(client, editor, "save", robots_txt=rules + "Disallow: /search\n")
+    editing.publish(shop, rules + "Disallow: /search\n" + NO_PHOTOS)
+    assert "closes 7 pictures of your sitemap to Googlebot-Image" in text(editing.check_live(client, saved), "main")
+
+
+def test_the_headline_counts_blocked_urls_of_several_kinds_once(client, web):
+    open_shop(web, GENERAL, {"/": page(HOME), "/sitemap.xml": sitemap(PHOTOS)})
+    assert text(audit(client), "h1") == "On shop.example, 9 of its pages and files are blocked."

@@ -19,6 +19,7 @@ class Kind(StrEnum):
     LISTED = "listed"
     SITEMAP = "sitemap"
     RESOURCE = "resource"
+    PICTURE = "picture"
     LINK = "link"
 
     @property
@@ -34,6 +35,7 @@ _NOUNS = {
     Kind.LISTED: ("URL of your list", "URLs of your list"),
     Kind.SITEMAP: ("page of your sitemap", "pages of your sitemap"),
     Kind.RESOURCE: ("file that your home page needs", "files that your home page needs"),
+    Kind.PICTURE: ("picture of your sitemap", "pictures of your sitemap"),
     Kind.LINK: ("page linked from your home page", "pages linked from your home page"),
 }
 
@@ -93,7 +95,7 @@ class KnownUrls(Struct, frozen=True, kw_only=True, dict=True):
     came_from: str = ""
     """The kind of result that first held them, such as "audit"."""
     pictures: list[str] = []
-    """Those that the sitemap lists. They serve as examples, and are not weighed."""
+    """Those that the sitemap lists."""
 
     @cached_property
     def requests(self) -> int:
@@ -106,6 +108,7 @@ class KnownUrls(Struct, frozen=True, kw_only=True, dict=True):
             Kind.LISTED: self.listed,
             Kind.SITEMAP: self.sitemap,
             Kind.RESOURCE: self.resources,
+            Kind.PICTURE: self.pictures,
             Kind.LINK: self.links,
         }
         visited = {} if self.visits is None else {Kind.VISITED: list(compress(self.visits, self.visits.values()))}
@@ -118,7 +121,7 @@ class KnownUrls(Struct, frozen=True, kw_only=True, dict=True):
     @property
     def path_lists(self) -> list[list[str]]:
         """Every known path, the weightiest kinds first."""
-        return [*self.by_kind.values(), self.pictures, self.crawling.paths]
+        return [*self.by_kind.values(), self.crawling.paths]
 
     @property
     def phrases(self) -> list[str]:

@@ -53,7 +53,7 @@ class Loss(Struct, frozen=True):
 
     @property
     def danger(self) -> Finding:
-        severity = ERROR if self.is_major and self.kind is not Kind.LINK else WARNING
+        severity = ERROR if self.is_major and self.kind not in (Kind.PICTURE, Kind.LINK) else WARNING
         such_as = f"{', such as' if self.count > len(self.examples) else ':'} {listed(self.examples)}"
         message = f"The edit closes {self.phrase} to {name_crawlers(self.crawlers)}{such_as if self.examples else ''}."
         example = next(iter(self.examples), None)

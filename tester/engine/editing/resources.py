@@ -70,7 +70,7 @@ def free_pictures(robots: RobotsFile, crawlers: Sequence[Crawler], paths: Sequen
     types = dict.fromkeys([*PHOTO_TYPES, *(splitext(path.partition("?")[0])[1] for path in paths)])  # noqa: PTH122
     others = [other for path in paths for other in other_pictures(path)]
     for rule, rules in blocked_by_rule(robots, crawlers, others, budget):
-        if not (rule.line in layout.injected or rule.is_catch_all):
+        if rule.line not in layout.injected:
             start = folder if "." in rule.pieces[0] else max(folder, rule.pieces[0], key=len)
             places = [StablePlace(start, f"*{it}", holds_images=True) for it in types]
             edits += opening_edits(layout, rule, rules, places)

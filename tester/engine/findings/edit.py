@@ -43,6 +43,13 @@ KINDS = (
         "A search engine draws the page without them, and may misjudge it or leave its pictures out.",
         _SPARE_THEM,
     ),
+    FindingKind(
+        "closes-known-urls:picture",
+        LOSSES,
+        _KNOWN_URLS_LOST,
+        "A blocked picture, such as a product photo, stays out of image search.",
+        _SPARE_THEM,
+    ),
     FindingKind("closes-known-urls:listed", LOSSES, _KNOWN_URLS_LOST, _PAGES_FADE, _SPARE_THEM),
     FindingKind("closes-known-urls:link", LOSSES, _KNOWN_URLS_LOST, _PAGES_FADE, _SPARE_THEM),
     FindingKind(

@@ -185,7 +185,7 @@ KINDS = (
         "If they should be found, allow the pictures of the whole folder.",
     ),
     FindingKind(
-        "pictures-blocked:listed",
+        "sitemap-picture-blocked",
         _SITEMAPS,
         "{pictures} in the sitemap {are} blocked, in {folder}",
         "A blocked picture, such as a product photo, stays out of image search.",

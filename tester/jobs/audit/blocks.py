@@ -15,6 +15,7 @@ from tester.engine.matching.verdict import decide_grid
 from tester.engine.pages.blocked_resources import crawlers_for
 from tester.engine.pages.resources import IMAGE, SHARE_IMAGE
 from tester.engine.urls import BadUrl, normalise
+from tester.jobs.audit.pictures import IMAGE_CRAWLERS, LISTED_PICTURES_BLOCKED
 from tester.jobs.files import parsed
 
 _RENDERERS = [*MAJOR_SEARCH, *crawlers_for(IMAGE, GOOGLEBOT)]
@@ -24,6 +25,7 @@ _JUDGED_FOR: dict[str, Sequence[Crawler]] = {
     "link-blocked": MAJOR_SEARCH,
     "resource-blocked": _RENDERERS,
     "share-image-blocked": crawlers_for(SHARE_IMAGE, GOOGLEBOT),
+    LISTED_PICTURES_BLOCKED: list(IMAGE_CRAWLERS),
 }
 
 Files = Mapping[str, bytes]

@@ -26,7 +26,7 @@ from tester.jobs.audit.file_problems import is_editable
 from tester.jobs.audit.hidden_pages import joined
 from tester.jobs.audit.hosts import short_name
 from tester.jobs.audit.known_urls import known_urls_of
-from tester.jobs.audit.pictures import PICTURES_BLOCKED, blocked_pictures, in_closed_folders
+from tester.jobs.audit.pictures import PICTURE_CODES, PICTURES_BLOCKED, blocked_pictures, in_closed_folders
 from tester.jobs.audit.site_platform import guess_platform
 from tester.jobs.compare.report import CompareReport, report_on_edit
 from tester.jobs.files import findings_of
@@ -210,7 +210,7 @@ def _is_fixed(problem: Finding, corrector: Corrector) -> bool:
     if not corrector.made or problem.site not in corrector.needs.origins:
         return False
     origin, budget = corrector.host.origin, corrector.budget
-    if problem.code == PICTURES_BLOCKED:
+    if problem.code in PICTURE_CODES:
         pictures, robots = [normalise(url).path for url in problem.urls], corrector.robots
         return not (blocked_pictures(robots, pictures, budget) or in_closed_folders(robots, pictures, budget))
     before, after = (
@@ -226,9 +226,9 @@ def _is_fixed(problem: Finding, corrector: Corrector) -> bool:
 def _is_asked_about(problem: Finding, questions: list[OwnerQuestion], corrector: Corrector) -> bool:
     if problem.site not in corrector.needs.origins:
         return False
-    if problem.code == PICTURES_BLOCKED:
+    if problem.code in PICTURE_CODES:
         pictures = {normalise(url).path for url in problem.urls}
-        return not pictures.difference(*(question.paths for question in questions if question.code == problem.code))
+        return not pictures.difference(*(it.paths for it in questions if it.code == PICTURES_BLOCKED))
     if any(question.code == problem.code for question in questions):
         return True
     blocked = _blocked_paths(problem, corrector) & corrector.still_blocked()

@@ -22,7 +22,16 @@ from tester.engine.phrases import counted, quoted, shortened
 from tester.engine.urls import normalise
 from tester.jobs.audit.correctable import is_singled_out
 from tester.jobs.audit.corrections import Correction, Corrector, name_paths
-from tester.jobs.audit.pictures import IMAGE_SEARCH, PICTURES_BLOCKED, blocked_pictures, by_folder, in_closed_folders
+from tester.jobs.audit.pictures import (
+    IMAGE_CRAWLERS,
+    IMAGE_SEARCH,
+    PICTURE_CODES,
+    PICTURES_BLOCKED,
+    blocked_pictures,
+    by_folder,
+    in_closed_folders,
+    is_shut_out,
+)
 from tester.jobs.audit.problems import fingerprint
 from tester.jobs.files import findings_of
 
@@ -222,26 +231,49 @@ def _about_pictures(corrector: Corrector) -> Iterator[_Asked]:
     """To free the pictures that the audit saw, by a correction or by an answer, may leave all the others blocked."""
     robots, budget = corrector.robots, corrector.budget
     faults = [it for it in corrector.exam.problems if it.is_problem and it.site in corrector.needs.origins]
-    at_fault = {normalise(url).path for it in faults if it.code == PICTURES_BLOCKED for url in it.urls}
+    at_fault = {normalise(url).path for it in faults if it.code in PICTURE_CODES for url in it.urls}
     for crawler in (IMAGE_SEARCH, *MAJOR_SEARCH):
         at_fault.update(corrector.needs.resources.get(crawler, ()))
-    crawlers = [IMAGE_SEARCH, *MAJOR_SEARCH, *other_engines(robots)]
+    paths = sorted(at_fault)
+    kept = [path for path, rules in blocked_pictures(robots, paths, budget).items() if IMAGE_SEARCH in rules]
+    if kept and is_shut_out(robots, IMAGE_SEARCH, budget) and not _follows_star(corrector, IMAGE_SEARCH):
+        asked = _about_image_search(corrector, kept)
+        yield asked
+        # A folder needs a question of its own only if it would stay closed after that answer.
+        robots = next((robots.with_data(edit.data) for edit in asked.edits.values()), robots)
+    for folder, own in by_folder(in_closed_folders(robots, paths, budget)).items():
+        yield _about_folder(corrector, folder, own)
+
+
+def _about_image_search(corrector: Corrector, paths: list[str]) -> _Asked:
+    name = IMAGE_SEARCH.token
+    asked = f"The file keeps {name} off the site, so none of your pictures can be found in Google. Is that meant?"
+    question = OwnerQuestion(asked, "Yes. Leave it so", [], PICTURES_BLOCKED, paths)
+    return _with_choices(corrector, name, question, {f"No. Let {name} in": partial(_let_in, corrector, IMAGE_SEARCH)})
+
+
+def _about_folder(corrector: Corrector, folder: str, paths: list[str]) -> _Asked:
+    robots, budget = corrector.robots, corrector.budget
     in_sitemap = corrector.exam.listed.pictures.get(corrector.host.origin, {})
-    for folder, paths in by_folder(in_closed_folders(robots, sorted(at_fault), budget)).items():
-        asked = f"Should all the pictures in {shortened(folder)}, such as product photos, be found in search?"
-        seen = f"We saw only the home page’s: {name_paths(paths)}. Others"
-        if shut := list(blocked_pictures(robots, [path for path in paths if path in in_sitemap], budget)):
-            seen = (
-                f"Your sitemap lists {counted(len(shut), 'blocked picture')} there: {name_paths(shut)}. Such pictures"
-            )
-        hint = f"{seen} stay blocked unless you open them here."
-        question = OwnerQuestion(asked, "No. Leave them as they are", [], PICTURES_BLOCKED, paths, hint)
-        way = partial(free_pictures, robots, crawlers, paths, budget)
-        if opening := corrector.attempt(way):
-            left = list(blocked_pictures(robots.with_data(opening.data), shut, budget))
-            but = f", but for {name_paths(left)}, which a narrower rule blocks" if left else ""
-            choice = Choice(fingerprint(folder, opening.key), f"Yes. {opening.title}{but}")
-            yield _Asked(replace(question, choices=[choice]), {choice.key: opening})
+    asked = f"Should all the pictures in {shortened(folder)}, such as product photos, be found in search?"
+    seen = f"We saw only the home page’s: {name_paths(paths)}. Others"
+    if blocked := list(blocked_pictures(robots, [path for path in paths if path in in_sitemap], budget)):
+        seen = f"Your sitemap lists {counted(len(blocked), 'blocked picture')} there: {name_paths(blocked)}. They"
+    hint = f"{seen} stay blocked unless you open them here."
+    question = OwnerQuestion(asked, "No. Leave them as they are", [], PICTURES_BLOCKED, paths, hint)
+    # To shut a crawler out may be meant, so only the answer about that crawler undoes it.
+    crawlers = [it for it in (IMAGE_SEARCH, *MAJOR_SEARCH) if not is_shut_out(robots, it, budget)]
+    way = partial(free_pictures, robots, [*crawlers, *other_engines(robots)], paths, budget)
+    if not (opening := corrector.attempt(way)):
+        return _Asked(question, {})
+    label = f"Yes. {opening.title}"
+    still_blocked = blocked_pictures(robots.with_data(opening.data), blocked, budget)
+    if left := [path for path, rules in still_blocked.items() if not rules.keys().isdisjoint(crawlers)]:
+        label += f", but for {name_paths(left)}, which a narrower rule blocks"
+    if shut := [it.token for it in IMAGE_CRAWLERS if it not in crawlers]:
+        label += f". They stay closed to {name_crawlers(shut)}, unless you let it in too"
+    choice = Choice(fingerprint(folder, opening.key), label)
+    return _Asked(replace(question, choices=[choice]), {choice.key: opening})
 
 
 def _about_repairs(corrector: Corrector) -> Iterator[_Asked]:

@@ -20,7 +20,12 @@ from tester.jobs.audit.hidden_pages import HIDDEN, HIDDEN_OPEN
 from tester.jobs.audit.home_problems import HOME
 from tester.jobs.audit.hosts import engines_shut_out, rules_of
 from tester.jobs.audit.memory import last_read_files, rests_on_sitemaps, was_hidden
-from tester.jobs.audit.pictures import PICTURES_BLOCKED, by_folder, folder_fingerprint
+from tester.jobs.audit.pictures import (
+    LISTED_PICTURES_BLOCKED,
+    PICTURES_BLOCKED,
+    by_folder,
+    folder_fingerprint,
+)
 from tester.jobs.files import parsed
 
 # The file check finds these from a line alone, and the audit finds the same line from the URLs that it blocks.
@@ -194,11 +199,11 @@ class _Runs:
             since.dormant.append(problem)
 
     def _pictures_left(self, problem: Finding, opened: list[str]) -> Finding | None:
-        """A share image serves one page's previews, so the pictures beside it do not matter to its fix."""
+        """The home page's pictures stand for their folder. A share image or a listed picture stands for itself."""
         paths = (normalise(url).path for url in opened)
         folders = set(map(folder_fingerprint, by_folder(filter(other_pictures, paths))))
         today = (it for it in self._exam.problems if it.site == problem.site and folders.intersection(it.fingerprints))
-        return None if problem.code == "share-image-blocked" else next(today, None)
+        return None if problem.code in ("share-image-blocked", LISTED_PICTURES_BLOCKED) else next(today, None)
 
     def _leaves_only_notes(self, problem: Finding, opened: list[str]) -> bool:
         """Tell whether what stays blocked was never at fault, such as a link to the basket under the same line."""
@@ -209,7 +214,8 @@ class _Runs:
 
     def _is_told_today(self, problem: Finding) -> bool:
         orders = [*map(self._urls.get, problem.urls), *map(self._faults.get, problem.fingerprints)]
-        return any(order is not None and order <= problem.severity.order for order in orders)
+        is_shut = any(it.shuts_out and it.site == problem.site for it in self._exam.problems)
+        return is_shut or any(order is not None and order <= problem.severity.order for order in orders)
 
     def follow_fault(self, problem: Finding, since: Since) -> None:
         left = [self._faults[key] for key in problem.fingerprints if key in self._faults]

@@ -7,10 +7,12 @@ from msgspec.structs import replace
 from tester.engine.assets import SHOP_PICTURES, other_pictures, picture_folder
 from tester.engine.budget import Budget
 from tester.engine.crawlers.crawler import Crawler
-from tester.engine.crawlers.names import KNOWN, name_crawlers
+from tester.engine.crawlers.names import GOOGLEBOT, KNOWN, name_crawlers
 from tester.engine.editing.resources import blocked_by_rule
 from tester.engine.findings import NOTE, WARNING, Finding, make_finding
+from tester.engine.matching.patterns import Rule
 from tester.engine.matching.robots import RobotsFile
+from tester.engine.matching.witnesses import whole_site_block
 from tester.engine.phrases import counted, listed, quoted, shortened
 from tester.engine.urls import normalise
 from tester.jobs.audit.evidence import HostFile, Site, Sitemaps
@@ -23,18 +25,25 @@ from tester.jobs.audit.problems import fingerprint
 from tester.jobs.audit.sitemap_problems import with_indexes
 
 PICTURES_BLOCKED = "pictures-blocked"
+LISTED_PICTURES_BLOCKED = "sitemap-picture-blocked"
+PICTURE_CODES = (PICTURES_BLOCKED, LISTED_PICTURES_BLOCKED)
 IMAGE_SEARCH = KNOWN["googlebot-image"]
-# Bing has no crawler of its own for pictures.
-_IMAGE_CRAWLERS = (IMAGE_SEARCH, KNOWN["bingbot"])
+IMAGE_CRAWLERS = {IMAGE_SEARCH: GOOGLEBOT, KNOWN["bingbot"]: KNOWN["bingbot"]}
+"""With the crawler that fetches pages for the same engine. Bing has only one."""
 
 
-def blocked_pictures(robots: RobotsFile, paths: Sequence[str], budget: Budget) -> dict[str, dict[Crawler, str]]:
-    """Return the rule that keeps each crawler from each path. To shut one out of the whole site is another matter."""
-    blocked: dict[str, dict[Crawler, str]] = {}
-    for crawler in _IMAGE_CRAWLERS if paths else ():
-        for (rule, _), own in blocked_by_rule(robots, [crawler], paths, budget).items():
-            for path in () if rule.is_catch_all else own:
-                blocked.setdefault(path, {})[crawler] = rule.text
+def is_shut_out(robots: RobotsFile, crawler: Crawler, budget: Budget) -> bool:
+    return bool(whole_site_block(robots.read_by(crawler).rules_for(crawler), budget))
+
+
+def blocked_pictures(robots: RobotsFile, paths: Sequence[str], budget: Budget) -> dict[str, dict[Crawler, Rule]]:
+    """Return the rule that keeps each crawler from each path. An engine that gets no page has a graver problem."""
+    blocked: dict[str, dict[Crawler, Rule]] = {}
+    for crawler, page_crawler in IMAGE_CRAWLERS.items():
+        if paths and not is_shut_out(robots, page_crawler, budget):
+            for (rule, _), own in blocked_by_rule(robots, [crawler], paths, budget).items():
+                for path in own:
+                    blocked.setdefault(path, {})[crawler] = rule
     return blocked
 
 
@@ -87,13 +96,14 @@ def _listed_pictures(
 ) -> dict[str, Finding]:
     blocked, found = blocked_pictures(parsed_rules(host), list(sitemap_of), budget), {}
     for folder, own in by_folder(blocked).items():
-        kept_out = dict.fromkeys(pair for path in own for pair in blocked[path].items())
+        kept_out = dict.fromkeys((it, rule.text) for path in own for it, rule in blocked[path].items())
         whom_by_rule = {rule: [it.token for it, its_rule in kept_out if its_rule == rule] for _, rule in kept_out}
         causes = [f"{quoted(rule)} for {name_crawlers(whom)}" for rule, whom in whom_by_rule.items()]
         message = f"The cause is {listed(causes, 3)}."
-        key, count, are = f"{PICTURES_BLOCKED}:listed", counted(len(own), "picture"), "are" if own[1:] else "is"
+        key, count, are = LISTED_PICTURES_BLOCKED, counted(len(own), "picture"), "are" if own[1:] else "is"
         urls = [host.origin + path for path in own]
-        finding = make_finding(key, WARNING, (), message, urls=urls, folder=folder, pictures=count, are=are)
+        lines = sorted({rule.line for path in own for rule in blocked[path].values()})
+        finding = make_finding(key, WARNING, lines, message, urls=urls, folder=folder, pictures=count, are=are)
         found[folder] = replace(
             finding,
             tests=format_resource_tests({path: tuple(it.token for it in blocked[path]) for path in own}),

@@ -18,6 +18,7 @@ _GRAVEST = (
     "sitemap-url-blocked",
     "resource-blocked",
     "hidden-page-open",
+    "sitemap-picture-blocked",
     "pictures-blocked",
     "sitemap-url-elsewhere",
     "sitemap-unreadable",

@@ -8,6 +8,8 @@ from tester.jobs.audit.hosts import short_name
 from tester.jobs.audit.problems import name_engines
 
 _MOST_CLAUSES = 3
+_COUNTED_BLOCKS = ("sitemap-url-blocked", "resource-blocked", "share-image-blocked", "sitemap-picture-blocked")
+_MIXED_BLOCKS = "mixed-blocks"
 
 
 def _url_count(problems: Sequence[Finding]) -> int:
@@ -20,9 +22,6 @@ def _are(problems: Sequence[Finding], one: str, many: str) -> str:
 
 
 def _blocked(problems: Sequence[Finding], one: str, many: str) -> str:
-    """A problem with details blocks URLs of several kinds."""
-    if any(problem.details for problem in problems):
-        return f"{_are(problems, 'a page or file that the site needs', 'of its pages and files')} blocked"
     return f"{_are(problems, one, many)} blocked"
 
 
@@ -55,6 +54,8 @@ _CLAUSES: dict[str, Callable[[Sequence[Finding]], str]] = {
         found, "a file that the home page needs", "files that the home page needs"
     ),
     "share-image-blocked": lambda found: _blocked(found, "the share image", "share images"),
+    "sitemap-picture-blocked": lambda found: _blocked(found, "a picture in the sitemap", "pictures in the sitemap"),
+    _MIXED_BLOCKS: lambda found: _blocked(found, "a page or file that the site needs", "of its pages and files"),
     "hidden-page-open": lambda found: (
         f"{_are(found, 'a page that you chose to hide', 'pages that you chose to hide')} open"
     ),
@@ -81,8 +82,11 @@ def tally(problems: Sequence[Finding]) -> str:
 def problems_sentence(origin: str, problems: Sequence[Finding]) -> str:
     """`problems` are the errors and warnings, worst first."""
     by_code: dict[str, list[Finding]] = {}
+    # A problem with details blocks URLs of several kinds, so no kind has a count of its own then.
+    is_mixed = any(problem.details for problem in problems if problem.code in _COUNTED_BLOCKS)
     for problem in problems:
-        by_code.setdefault(problem.code if problem.code in _CLAUSES else "", []).append(problem)
+        code = _MIXED_BLOCKS if is_mixed and problem.code in _COUNTED_BLOCKS else problem.code
+        by_code.setdefault(code if code in _CLAUSES else "", []).append(problem)
     # When search engines are shut out altogether, nothing else belongs in the same breath.
     is_shut = problems[0].severity is ERROR and problems[0].code in ("hosts-differ", "blocks-whole-site")
     told = list(by_code.items())[: 1 if is_shut else _MOST_CLAUSES]

@@ -115,7 +115,7 @@ class Weighing(Struct, frozen=True, kw_only=True):
         elif self.requests:
             yield "saves no crawler request" + (" for sure" if self.requests_unsure else "")
         if self.requests_unsure:
-            yield f"blocks {counted(self.requests_unsure, 'request')} by {self.unsure_phrase}"
+            yield f"asks {self.unsure_phrase} to skip {counted(self.requests_unsure, 'request')}"
 
     def _effects(self, to_whom: str) -> Iterator[str]:
         if opened := [counted(count, *kind.nouns) for kind, count in self.opened.items() if count]:

@@ -4,6 +4,10 @@ from tester.engine.notices.wording import CAUTION, DOUBT, INFO, Wording
 
 _UNREAD_LINES = "{unread} of {total} could not be read, and {are} not counted.{causes}"
 _PROBLEMS = "We found {problems} in {file} itself: {titles}. The editor shows each, with its fix."
+_STILL_REQUESTED = (
+    "Days after the file went live, requests for URLs that it blocks still came under the name of {crawlers}. "
+    "Anyone can use a crawler’s name, so we cannot say who made them."
+)
 
 WORDINGS = {
     "file-has-problems:warnings": Wording(CAUTION, "The file has problems of its own", _PROBLEMS),
@@ -59,9 +63,14 @@ WORDINGS = {
     "still-requested": Wording(
         DOUBT,
         "Blocked URLs are still being requested",
-        "Days after the file went live, requests for URLs that it blocks still came under the name of {crawlers}. "
-        "Anyone can use a crawler’s name, so we cannot say who made them. If the file has not changed since, "
-        "robots.txt will not stop them: ask your host or CDN to refuse them.",
+        f"{_STILL_REQUESTED} If the file has not changed since, robots.txt will not stop them: ask your host or CDN to "
+        "refuse them.",
+    ),
+    "still-requested:needed": Wording(
+        DOUBT,
+        "Blocked URLs are still being requested, in the name of a crawler that you need",
+        f"{_STILL_REQUESTED} Do not have it refused by name, which would shut the real one out and cost you visitors. "
+        "Run this report with the check of IP addresses, or ask your host or CDN to refuse only the fakes.",
     ),
     "obeying-not-judged": Wording(INFO, "A request for a blocked URL does not prove that a rule was ignored", "{why}"),
 }

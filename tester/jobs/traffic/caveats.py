@@ -7,7 +7,7 @@ from tester.engine.phrases import counted, duration, listed, shortened
 from tester.engine.urls import host_of, site_of
 from tester.jobs.sources import age_notices, file_notices
 from tester.jobs.traffic.evidence import WeighedTraffic
-from tester.jobs.traffic.obedience import operator_missed_file, unstopped_requests
+from tester.jobs.traffic.obedience import can_be_refused, operator_missed_file, unstopped_requests
 from tester.lists.logs.totals import Totals
 
 _MANY_LINES = 0.01
@@ -39,10 +39,17 @@ def notices_of(weighed: WeighedTraffic) -> Iterator[Notice]:
     if weighed.unchecked_crawlers:
         yield notice("ranges-unread", crawlers=listed(weighed.unchecked_crawlers))
     if unstopped := unstopped_requests(weighed):
-        named = [f"{shortened(name, 40)} (at least {requests:,})" for name, requests in unstopped.items()]
-        yield notice("still-requested", crawlers=listed(named))
+        yield from _still_requested(unstopped)
     elif weighed.disallowed and not weighed.ignored:
         yield notice("obeying-not-judged", why=_why_not_accused(weighed))
+
+
+def _still_requested(unstopped: dict[str, int]) -> Iterator[Notice]:
+    named: dict[str, list[str]] = {}
+    for name, requests in unstopped.items():
+        key = "still-requested" if can_be_refused(name) else "still-requested:needed"
+        named.setdefault(key, []).append(f"{shortened(name, 40)} (at least {requests:,})")
+    return (notice(key, crawlers=listed(crawlers)) for key, crawlers in named.items())
 
 
 def _about_reading(totals: Totals) -> Iterator[Notice]:

@@ -18,8 +18,8 @@ from tester.jobs.traffic.evidence import (
     WeighedTraffic,
     is_worth_telling,
 )
+from tester.jobs.traffic.obedience import can_be_refused
 from tester.jobs.traffic.serving import Answers
-from tester.lists.logs.agents import UNNAMED
 
 # A login page that is blocked on purpose still gets the odd visit, so a small loss is only a warning.
 _GRAVE_VISITS = 10
@@ -162,13 +162,8 @@ def _busy(block: PurposeBlock) -> Finding:
 
 
 def _may_not_obey(weighed: WeighedTraffic) -> Iterator[Finding]:
-    """Search, ads, link previews and fetches for a person are left out: refusing them would cost visitors."""
     bots = [
-        bot
-        for bot in weighed.totals.bots
-        if (crawler := crawler_named(bot.name)).obeys is not Claim.YES
-        and crawler.purpose in (*_WHY_BLOCK, Purpose.OTHER)
-        and bot.name != UNNAMED
+        it for it in weighed.totals.bots if crawler_named(it.name).obeys is not Claim.YES and can_be_refused(it.name)
     ]
     requests, total = sum(bot.requests for bot in bots), sum(bot.requests for bot in weighed.totals.bots)
     if is_worth_telling(requests, total):

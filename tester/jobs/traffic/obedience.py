@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, time, timedelta
 
 from tester.engine.budget import Budget
-from tester.engine.crawlers.crawler import Claim, Crawler
+from tester.engine.crawlers.crawler import Claim, Crawler, Purpose
 from tester.engine.crawlers.names import crawler_named
 from tester.engine.crawlers.published import delay_of
 from tester.engine.matching.patterns import Verdict
@@ -12,6 +12,7 @@ from tester.engine.matching.robots import RobotsFile
 from tester.engine.matching.verdict import Decision, Judge
 from tester.jobs.traffic.evidence import IgnoredRules, WeighedTraffic, is_worth_telling
 from tester.jobs.traffic.serving import Answers
+from tester.lists.logs.agents import UNNAMED
 from tester.lists.logs.totals import BotTotals
 
 # The owner names a day and no time zone. This long after it starts in UTC, it has ended everywhere.
@@ -22,6 +23,12 @@ _MAX_PATHS = 10
 def bound_from(token: str, live_since: date) -> datetime:
     """Return the time from which a crawler must have known the file."""
     return datetime.combine(live_since, time(), UTC) + _END_OF_DAY_ANYWHERE + delay_of(token)
+
+
+def can_be_refused(name: str) -> bool:
+    """To refuse search, ads, link previews or fetches for a person at the server would cost visitors."""
+    purposes = (Purpose.AI_TRAINING, Purpose.SEO, Purpose.AI_SEARCH, Purpose.OTHER)
+    return name != UNNAMED and crawler_named(name).purpose in purposes
 
 
 def ignored_rules(
@@ -53,8 +60,8 @@ def unstopped_requests(weighed: WeighedTraffic) -> dict[str, int]:
         last_day_of_grace = bound_from(bot.name, weighed.live_since).date().isoformat()
         later = sum(requests for day, requests in bot.by_day.items() if day > last_day_of_grace)
         fewest = weighed.disallowed.get(bot.name, 0) - (bot.requests - later)
-        should_have_stopped = crawler_named(bot.name).obeys is Claim.YES and bot.name not in weighed.checked_crawlers
-        if should_have_stopped and is_worth_telling(fewest, total):
+        was_to_stop = crawler_named(bot.name).obeys is Claim.YES or can_be_refused(bot.name)
+        if was_to_stop and bot.name not in weighed.checked_crawlers and is_worth_telling(fewest, total):
             unstopped[bot.name] = fewest
     return unstopped
 

@@ -1,7 +1,7 @@
 """What the traffic means for the file."""
 
 from collections import Counter, defaultdict
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -128,6 +128,7 @@ def build_report(weighed: WeighedTraffic, budget: Budget) -> TrafficReport:
     totals, findings = weighed.totals, findings_of(weighed)
     notices = [*notices_of(weighed), *reading_notices(weighed, budget)]
     newest = weighed.draft or weighed.file
+    effects = _smaller_effects(weighed.replay.weighing) if weighed.replay else []
     return TrafficReport(
         headline=_headline(weighed, findings, notices),
         notices=notices,
@@ -136,7 +137,7 @@ def build_report(weighed: WeighedTraffic, budget: Budget) -> TrafficReport:
         retrieval=weighed.file.retrieval if weighed.file else None,
         has_file=weighed.file is not None,
         can_be_edited=newest is not None and not why_not_editable(newest),
-        basis=" ".join([*(_smaller_effects(weighed.replay.weighing) if weighed.replay else ()), _basis(totals)]),
+        basis=" ".join([*effects, *_before_and_after(weighed), _basis(totals)]),
         findings=findings,
         blocked=weighed.blocked,
         crawlers=[_crawler(bot, weighed) for bot in totals.bots],
@@ -178,6 +179,27 @@ def _smaller_effects(weighing: Weighing) -> list[str]:
         unsure = counted(weighing.requests_unsure, "more disallowed request")
         effects.append(f"The saving leaves out {unsure}, by {weighing.unsure_phrase}.")
     return effects
+
+
+def _before_and_after(weighed: WeighedTraffic) -> list[str]:
+    """Compare whole days on which every crawler had the old file with those on which most had the new one."""
+    if not weighed.live_since:
+        return []
+    by_day = {
+        (date.fromisoformat(name) - weighed.live_since).days: sum(by_purpose.values())
+        for name, by_purpose in _days(weighed.totals).items()
+    }
+    # Logs seldom start or end at midnight, so a day counts only if they have both of its neighbours.
+    whole = {it: requests for it, requests in by_day.items() if it - 1 in by_day and it + 1 in by_day}
+    before = [requests for it, requests in whole.items() if it < -1]
+    after = [requests for it, requests in whole.items() if it > 2]
+    if not (before and after):
+        return []
+    was, now = (round(sum(days) / len(days)) for days in (before, after))
+    return [
+        f"Crawlers made {counted(was, 'request')} a day before the file went live, and {now:,} a day after it "
+        f"(the averages of {counted(len(before), 'whole day')} and of {len(after):,})."
+    ]
 
 
 def _visited(pages: int, visits: int) -> str:

@@ -39,7 +39,7 @@ def test_savings_count_only_crawlers_that_obey():
     crawling = Crawling.of((name, {"/f": 41, "/": 9}, {"/f": 3_200_000_000}) for name in ("Googlebot", "SomeBot"))
     weighing = weigh("", "User-agent: *\nDisallow: /f", KnownUrls(visits={"/": 3}, crawling=crawling))
     assert weighing.phrase == (
-        "saves 41% of crawler requests and 3.2 GB, blocks 41 requests by bots that may not obey (SomeBot), and "
+        "saves 41% of crawler requests and 3.2 GB, asks bots that may not obey (SomeBot) to skip 41 requests, and "
         "closes no page that had a search visit"
     )
 

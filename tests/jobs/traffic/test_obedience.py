@@ -80,7 +80,9 @@ def test_no_one_is_accused_in_doubt(log, fields):
     assert "rule-ignored" not in codes(report.findings)
 
 
-@pytest.mark.parametrize(("bot", "confirm_addresses"), [("GPTBot", False), ("meta-externalagent", True)])
+@pytest.mark.parametrize(
+    ("bot", "confirm_addresses"), [("GPTBot", False), ("meta-externalagent", True), ("Bytespider", True)]
+)
 def test_a_block_that_saves_nothing_is_not_green_though_no_one_can_be_accused(bot, confirm_addresses):
     log = hit("/old/a", bot, day=2) * 50 + hit("/old/a", bot, day=10) * 120 + visit("/")
     report = weighed(log, confirm_addresses=confirm_addresses)
@@ -93,6 +95,21 @@ def test_a_block_that_saves_nothing_is_not_green_though_no_one_can_be_accused(bo
 def test_requests_from_before_a_crawler_had_to_know_the_file_are_no_doubt():
     log = hit("/old/a", "GPTBot", day=3) * 500 + hit("/", "GPTBot", day=10) * 500 + visit("/")
     assert weighed(log, confirm_addresses=False).headline.tone is Tone.GOOD
+
+
+def test_no_one_is_told_to_refuse_a_search_engine_by_name():
+    log = (hit("/old/a", "Googlebot", day=10) + hit("/old/a", "GPTBot", day=10)) * 120 + visit("/")
+    messages = [it.message for it in weighed(log, confirm_addresses=False).notices if it.code == "still-requested"]
+    advice = {("Googlebot" in it, "GPTBot" in it, "Do not have it refused by name" in it) for it in messages}
+    assert advice == {(True, False, True), (False, True, False)}
+
+
+def test_logs_from_both_sides_of_the_day_compare_whole_days():
+    requests = {1: 3, 2: 100, 3: 80, 4: 5, 9: 70, 10: 60, 11: 50, 12: 40, 13: 10, 14: 20, 15: 30, 16: 1}
+    log = "".join(hit("/", "GPTBot", day=day) * count for day, count in requests.items())
+    basis = weighed(log, live_since=date(2026, 3, 10)).basis
+    assert basis.startswith("Crawlers made 90 requests a day before the file went live, and 20 a day after it")
+    assert "a day" not in weighed(log, live_since=date(2026, 3, 1)).basis
 
 
 def test_nothing_is_fetched_unless_it_was_chosen(operator):

@@ -63,6 +63,11 @@ def is_resource(path: str) -> bool:
     return bool(_FILE_TYPE.search(file) or _BUILDERS_OWN.match(path) or (mark and _BUNDLER.match(path)))
 
 
+def is_picture(path: str) -> bool:
+    file_type = _FILE_TYPE.search(path.partition("?")[0])
+    return bool(file_type and file_type["image"])
+
+
 def picture_folder(path: str) -> str:
     """Return the folder that a picture shares with others, without any date, hash or version."""
     if path.startswith(SHOP_PICTURES):

@@ -1,5 +1,8 @@
+from random import Random
+
 import pytest
 
+from tests.engine.helpers import decide
 from tests.support import editor as editing
 from tests.support.hosts import answer
 from tests.support.pages import dom, text, values
@@ -60,7 +63,7 @@ def test_a_listed_picture_with_a_rule_of_its_own_is_left_to_the_owner(client, we
 
 def test_an_answer_says_which_listed_picture_it_leaves_blocked(client, web):
     open_shop(web, GENERAL + "Disallow: /cdn/shop/products/cup.jpg\n", {"/sitemap.xml": sitemap(PHOTOS)})
-    assert f"in /cdn/shop/, but for {PHOTOS[1]}, which" in text(audit(client), "[data-question]")
+    assert f".webp), but for {PHOTOS[1]}, which" in text(audit(client), "[data-question]")
 
 
 def test_open_pictures_are_no_problem_and_no_pages(client, web):
@@ -97,12 +100,13 @@ def test_listed_photos_behind_a_rule_for_the_whole_site_are_a_warning_until_they
     assert "8 of 8 tests pass" in text(editing.press(client, editor, "check", tests="\n".join(tests)), "#score")
     second = run_again(client, shop, first, editing.draft_of(client, editor).decode())
     assert {"sitemap-picture-blocked", "resource-blocked"}.isdisjoint(values(second, "data-problem"))
+    assert "sitemap-picture-blocked" in values(second, "data-fixed")
 
 
 def test_photos_opened_to_one_image_crawler_alone_are_not_fixed(client, web):
     shop = open_shop(web, GENERAL + NO_IMAGE_SEARCH, {"/": page(HOME), "/sitemap.xml": sitemap(PHOTOS)})
     first = audit(client)
-    half = "Yes. Open the pictures in /cdn/shop/. They stay closed to Googlebot-Image"
+    half = "Yes. Open the pictures in /cdn/shop/ (.jpg, .jpeg, .png and .webp). They stay closed to Googlebot-Image"
     second = run_again(client, shop, first, editing.draft_of(client, send_answers(client, first, half)).decode())
     assert editing.tone(second) != "good"
     assert "for Googlebot-Image" in text(second, "[data-problem=sitemap-picture-blocked]")
@@ -133,3 +137,34 @@ def test_an_edit_and_a_live_file_are_weighed_against_listed_photos(client, web):
 def test_the_headline_counts_blocked_urls_of_several_kinds_once(client, web):
     open_shop(web, GENERAL, {"/": page(HOME), "/sitemap.xml": sitemap(PHOTOS)})
     assert text(audit(client), "h1") == "On shop.example, 9 of its pages and files are blocked."
+
+
+def test_a_correction_says_which_crawler_it_leaves_without_the_photos_that_it_opens(client, web):
+    open_shop(web, GENERAL + NO_IMAGE_SEARCH, {"/": page(HOME), "/sitemap.xml": sitemap(PHOTOS)})
+    first = audit(client)
+    assert "still blocked for Googlebot-Image" in text(first, ".remedy")
+    editor = send_answers(client, first, "No. Let Googlebot-Image in", "Yes. Open the pictures")
+    assert "7 pictures of your sitemap, and closes none" in text(editor, "[data-weighing]")
+
+
+CARELESS = ["/*?v=", "/cdn/", "/cdn/shop/files/", "/cdn/shop/products/", "/*.jpg", "/*.webp", "/*?*", "/cdn/shop/*/"]
+IMAGE_GROUPS = ["Disallow: /", "Disallow: /\nAllow: /cdn/shop/files/logo.png", "Disallow: /*.jpg", "Disallow: /cdn/"]
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_to_answer_yes_opens_the_listed_photos_and_adds_no_problem(client, web, seed):
+    random = Random(seed)
+    careless = "".join(f"Disallow: {it}\n" for it in random.sample(CARELESS, random.randint(1, 3)))
+    own_group = f"\nUser-agent: Googlebot-Image\n{random.choice(IMAGE_GROUPS)}\n" * random.randint(0, 1)
+    photos = [f"/cdn/shop/{it}?v=1" for it in ("files/a.jpg", "files/b.webp", "products/c.png", "products/d.JPG")]
+    home = STYLE + "<h1>Clay</h1>" + "".join(f'<img src="{it}">' for it in random.sample(photos, random.randint(0, 4)))
+    rules = f"User-agent: *\nDisallow: /cart\n{careless}{own_group}"
+    open_shop(web, rules, {"/": page(home), "/sitemap.xml": sitemap(photos)})
+    first = audit(client)
+    labels = [it.text().strip() for it in dom(first).css(".remedy form label")]
+    answers = [it for it in labels if it.startswith(("Yes. Open", "No. Let"))]
+    editor = send_answers(client, first, *answers)
+    draft = editing.draft_of(client, editor).decode()
+    verdicts = {decide(draft, path, name).verdict for path in photos for name in ("Googlebot-Image", "bingbot")}
+    assert verdicts == {"allowed"} or any(", but for" in it for it in answers)
+    assert values(editor, "data-danger") == []

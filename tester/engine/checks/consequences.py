@@ -8,7 +8,7 @@ from tester.engine.checks.faults import LineFault, merge_faults
 from tester.engine.checks.readers import OTHER_READERS
 from tester.engine.checks.subject import Subject
 from tester.engine.crawlers.crawler import ANY, ANY_OTHER
-from tester.engine.crawlers.names import KNOWN, MAJOR_SEARCH
+from tester.engine.crawlers.names import IMAGE_SEARCH, MAJOR_SEARCH
 from tester.engine.findings import ERROR, NOTE, WARNING, Finding, make_finding
 from tester.engine.matching.patterns import Rule, Verdict, locate
 from tester.engine.matching.ruleset import RuleSet
@@ -36,7 +36,6 @@ _ASSETS = {
 _MEDIA = r"(?i)upload|im(?:a?ge?|g)s?\b|photo|media|pdf|doc|video|font|sitemap"
 _IMAGE_TYPES = ("jpg", "jpeg", "png", "gif", "webp", "avif", "svg", "ico", "bmp", "tif", "tiff", "heic")
 _FAVICONS = ("/favicon.ico", "/favicon.png", "/favicon.svg")
-_IMAGE_CRAWLER = KNOWN["googlebot-image"]
 
 
 def blocks_whole_site(subject: Subject) -> Iterator[Finding]:
@@ -100,11 +99,11 @@ def allows_assets_within(folder: str, rules: RuleSet) -> bool:
 
 
 def blocks_images(subject: Subject) -> Iterator[Finding]:
-    selection = subject.robots.google.select(_IMAGE_CRAWLER)
+    selection = subject.robots.google.select(IMAGE_SEARCH)
     rules = selection.rules
     if (catch_all := rules.decide(EVERY_PATH)).verdict is Verdict.BLOCKED:
         # Where pages are closed too, images are not the point. Closing this crawler by name is how one opts out.
-        if selection.name != _IMAGE_CRAWLER.token or rules.decide(_FAVICONS[0]).verdict is not Verdict.BLOCKED:
+        if selection.name != IMAGE_SEARCH.token or rules.decide(_FAVICONS[0]).verdict is not Verdict.BLOCKED:
             return iter(())
         message = f"{quoted(catch_all.text)} keeps your images out of Google, and your favicon off its search results."
         return merge_faults("blocks-images", [LineFault(catch_all.line, NOTE, message, example=_FAVICONS[0])])

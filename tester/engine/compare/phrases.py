@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from tester.engine.compare.changes import Change
 from tester.engine.compare.real_examples import is_made_up
 from tester.engine.crawlers.crawler import ANY, Purpose
-from tester.engine.crawlers.names import KNOWN, MAJOR_SEARCH, crawler_named
+from tester.engine.crawlers.names import IMAGE_SEARCH, KNOWN, MAJOR_SEARCH, crawler_named
 from tester.engine.phrases import listed, shortened
 
 MOST_NAMED = 3
@@ -30,6 +30,7 @@ def crawlers_phrase(names: Sequence[str]) -> str:
     crawlers = {name: crawler_named(name) for name in names if name != ANY}
     majors = [name for engine in MAJOR_SEARCH for name, crawler in crawlers.items() if crawler is engine]
     engines = [name for name, crawler in crawlers.items() if crawler.purpose is Purpose.SEARCH]
+    engines.sort(key=lambda name: crawlers[name] is not IMAGE_SEARCH)
     ordered = list(dict.fromkeys([*majors, *engines, *crawlers]))
     if len(names) <= MOST_NAMED:
         return listed([*ordered, "crawlers that the file does not name"] if ANY in names else ordered)

@@ -9,15 +9,17 @@ from typing import Self
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tester.engine.assets import is_picture
 from tester.engine.budget import Budget
 from tester.engine.compare.known_urls import Kind, KnownUrls
 from tester.engine.compare.paths import RuleChange, rule_changes
 from tester.engine.crawlers.crawler import Claim, Purpose
-from tester.engine.crawlers.names import MAJOR_SEARCH, crawler_named, crawlers_for, name_crawlers
+from tester.engine.crawlers.names import IMAGE_SEARCH, MAJOR_SEARCH, crawler_named, crawlers_for, name_crawlers
 from tester.engine.findings import ERROR, WARNING, Finding, make_finding
 from tester.engine.matching.patterns import Rule, Verdict
 from tester.engine.matching.robots import RobotsFile
 from tester.engine.matching.ruleset import RuleSet
+from tester.engine.matching.verdict import Judge
 from tester.engine.phrases import counted, data_size, listed, percent
 
 MAX_EXAMPLES = 3
@@ -75,6 +77,8 @@ class Weighing(Struct, frozen=True, kw_only=True):
     is_partial: bool = False
     unsure_bots: list[str] = []
     """Those crawlers, the busiest first."""
+    still_closed: dict[str, int] = {}
+    """For each main search crawler that needs them, how many of the opened URLs it may still not fetch."""
 
     @property
     def visits_lost(self) -> int:
@@ -119,7 +123,8 @@ class Weighing(Struct, frozen=True, kw_only=True):
 
     def _effects(self, to_whom: str) -> Iterator[str]:
         if opened := [counted(count, *kind.nouns) for kind, count in self.opened.items() if count]:
-            yield f"opens {listed(opened)}"
+            left = [f"{count:,} still blocked for {name}" for name, count in self.still_closed.items()]
+            yield f"opens {listed(opened)}" + (f" (but with {listed(left)})" if left else "")
         for loss in self.losses:
             yield f"closes {loss.phrase}" + ("" if loss.is_major else f" to {name_crawlers(loss.crawlers, 2)} only")
         spared = [kind for kind in self.opened if not any(loss.kind is kind for loss in self.losses)]
@@ -165,7 +170,18 @@ def weigh_edit(old: RobotsFile, new: RobotsFile, known: KnownUrls, budget: Budge
         requests_unsure=unsure.total(),
         unsure_bots=sorted(+unsure, key=lambda name: (-unsure[name], name)),
         is_partial=known.is_partial,
+        still_closed=_still_closed(new, opened, known, budget) if opened else {},
     )
+
+
+def _still_closed(new: RobotsFile, opened: set[str], known: KnownUrls, budget: Budget) -> dict[str, int]:
+    pictures = opened.intersection([*known.pictures, *filter(is_picture, known.resources)])
+    counts = {}
+    for crawler, paths in (dict.fromkeys(MAJOR_SEARCH, opened) | {IMAGE_SEARCH: pictures}).items():
+        decisions = Judge(new, crawler).decide_all(list(paths), budget) if paths else []
+        if count := sum(it.verdict is _BLOCKED for it in decisions):
+            counts[crawler.token] = count
+    return counts
 
 
 def closed_visited(old: RobotsFile, new: RobotsFile, known: KnownUrls, budget: Budget) -> list[str]:

@@ -16,6 +16,7 @@ MAX_USER_AGENT_LENGTH = 500
 
 KNOWN = {crawler.token.lower(): crawler for crawler in CRAWLERS}
 GOOGLEBOT = KNOWN["googlebot"]
+IMAGE_SEARCH = KNOWN["googlebot-image"]
 MAJOR_SEARCH = (GOOGLEBOT, KNOWN["bingbot"])
 
 _BRAND_FOR_CRAWLER = {

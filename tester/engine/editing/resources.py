@@ -1,7 +1,7 @@
 """Frees styles, scripts, fonts and images by patterns that outlast the site's next build."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from os.path import commonprefix, splitext
 
 from tester.engine.assets import PHOTO_TYPES, StablePlace, other_pictures, picture_folder, stable_place
@@ -28,6 +28,9 @@ KEY = "resources"
 _MOST_FOLDERS = 3
 _MOST_ROUNDS = 4
 
+_Openings = Collection[tuple[int, str]]
+"""The line of each rule that the same edit makes give way, with the pattern that it opens there."""
+
 
 def free_resources(robots: RobotsFile, crawlers: Sequence[Crawler], paths: Sequence[str], budget: Budget) -> Proposal:
     """Let the crawlers fetch the resources at these normalised paths, and those that will replace them.
@@ -42,14 +45,15 @@ def free_resources(robots: RobotsFile, crawlers: Sequence[Crawler], paths: Seque
     # A rule that is removed may uncover a shorter one.
     for _ in range(_MOST_ROUNDS):
         layout = Layout(edited)
-        reach, edits = Reach(layout), list[Edit]()
-        for (rule, rules), own_paths in blocked_by_rule(edited, crawlers, paths, budget).items():
-            if rule.line not in layout.injected and (places := _places(own_paths, rule)):
-                edits += opening_edits(layout, rule, rules, places)
-                scopes.append(opening_scope(reach, rule, places))
-        if not edits:
+        wanted = {
+            (rule, rules): places
+            for (rule, rules), own_paths in blocked_by_rule(edited, crawlers, paths, budget).items()
+            if rule.line not in layout.injected and (places := _places(own_paths, rule))
+        }
+        if not wanted:
             break
-        edited = layout.edited(dict.fromkeys(edits))
+        edited, own_scopes = _opened(layout, wanted)
+        scopes += own_scopes
     if not scopes:
         by_cdn = any(rule.line in layout.injected for rule, _ in blocked_by_rule(robots, crawlers, paths, budget))
         raise NoEdit(notice("blocked-by-cdn" if by_cdn else "no-such-edit"))
@@ -66,19 +70,28 @@ def free_pictures(robots: RobotsFile, crawlers: Sequence[Crawler], paths: Sequen
     """Let the crawlers fetch the other pictures in the folder of these. Its pages and other files stay blocked."""
     require_rules_file(robots)
     layout, folder = Layout(robots), picture_folder(paths[0])
-    reach, edits, scopes = Reach(layout), list[Edit](), list[Scope]()
+    wanted = {}
     types = dict.fromkeys([*PHOTO_TYPES, *(splitext(path.partition("?")[0])[1] for path in paths)])  # noqa: PTH122
     others = [other for path in paths for other in other_pictures(path)]
     for rule, rules in blocked_by_rule(robots, crawlers, others, budget):
         if rule.line not in layout.injected:
             start = folder if "." in rule.pieces[0] else max(folder, rule.pieces[0], key=len)
-            places = [StablePlace(start, f"*{it}", holds_images=True) for it in types]
-            edits += opening_edits(layout, rule, rules, places)
-            scopes.append(opening_scope(reach, rule, places))
-    if not edits:
+            wanted[rule, rules] = [StablePlace(start, f"*{it}", holds_images=True) for it in types]
+    if not wanted:
         raise NoEdit(notice("no-such-edit"))
-    offer = Offer("pictures", f"Open the pictures in {shortened(folder)}", False)
-    return confirm(robots, layout.edited(dict.fromkeys(edits)), offer, budget, scopes=merged_scopes(scopes))
+    edited, scopes = _opened(layout, wanted)
+    offer = Offer("pictures", f"Open the pictures in {shortened(folder)} ({listed(list(types), len(types))})", False)
+    return confirm(robots, edited, offer, budget, scopes=merged_scopes(scopes))
+
+
+def _opened(layout: Layout, wanted: Mapping[tuple[Rule, RuleSet], list[StablePlace]]) -> tuple[RobotsFile, list[Scope]]:
+    """Return the file in which each rule gives way in its places, with the scopes of that edit."""
+    reach, edits, scopes = Reach(layout), list[Edit](), list[Scope]()
+    opened = {(rule.line, place.pattern) for (rule, _), places in wanted.items() for place in places}
+    for (rule, rules), places in wanted.items():
+        edits += opening_edits(layout, rule, rules, places, opened)
+        scopes.append(opening_scope(reach, rule, places))
+    return layout.edited(dict.fromkeys(edits)), scopes
 
 
 def other_engines(robots: RobotsFile) -> list[Crawler]:
@@ -124,23 +137,26 @@ def opening_scope(reach: Reach, rule: Rule, places: Iterable[StablePlace]) -> Sc
     return Scope(Direction.OPENS, tuple(place.pattern for place in places), reach.crawlers_at(rule.line))
 
 
-def opening_edits(layout: Layout, rule: Rule, rules: RuleSet, places: Sequence[StablePlace]) -> list[Edit]:
+def opening_edits(
+    layout: Layout, rule: Rule, rules: RuleSet, places: Sequence[StablePlace], opened: _Openings = ()
+) -> list[Edit]:
     """Put an Allow for each place above the rule, or remove the rule if it blocks nothing else."""
     forms = list(requestable_forms(general_form(rule)))
     if all(any(locate(split_pattern(place.pattern), form) for place in places) for form in forms):
         return [layout.remove(rule.line)]
-    lines = (line for place in places for line in _opening_lines(place, rule, rules))
+    lines = (line for place in places for line in _opening_lines(place, rule, rules, opened))
     return [Edit(rule.line, (line,)) for line in lines]
 
 
-def _opening_lines(place: StablePlace, rule: Rule, rules: RuleSet) -> Iterator[bytes]:
+def _opening_lines(place: StablePlace, rule: Rule, rules: RuleSet, opened: _Openings) -> Iterator[bytes]:
     # More stars match the same URLs, and make the Allow as long as the rule that it has to beat.
     stars = "*" * (rule.length - len(place.pattern))
     pattern = "/" + stars + place.start[1:] if place.start.endswith("$") else place.start + stars + place.ending
     yield padded_line(Field.ALLOW, place.pattern, pattern)
     # The pictures in a folder with a rule of its own are no part of the page.
     for inner in outranked_inside(place, len(pattern), rules) if place.holds_images else ():
-        yield padded_line(Field.DISALLOW, inner.pieces[0] + place.ending, inner.pieces[0] + stars + place.ending)
+        if (inner.line, inner.pieces[0] + place.ending) not in opened:
+            yield padded_line(Field.DISALLOW, inner.pieces[0] + place.ending, inner.pieces[0] + stars + place.ending)
 
 
 def outranked_inside(place: StablePlace, length: int, rules: RuleSet) -> Iterator[Rule]:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from tester.engine.budget import Budget
 from tester.engine.crawlers.crawler import Claim, Crawler, Purpose
-from tester.engine.crawlers.names import KNOWN, name_crawlers
+from tester.engine.crawlers.names import IMAGE_SEARCH, KNOWN, name_crawlers
 from tester.engine.findings import ERROR, NOTE, WARNING, Finding, Severity, make_finding
 from tester.engine.matching.patterns import Verdict
 from tester.engine.matching.robots import RobotsFile
@@ -35,7 +35,7 @@ _KEY_BY_KIND = {
 _X = KNOWN["twitterbot"]
 _PREVIEWERS = [it for it in KNOWN.values() if it.purpose is Purpose.PREVIEWS and it.obeys is not Claim.NO]
 _IMAGE_CRAWLERS = {
-    "Googlebot": KNOWN["googlebot-image"],
+    "Googlebot": IMAGE_SEARCH,
     "GoogleOther": KNOWN["googleother-image"],
     "YandexBot": KNOWN["yandeximages"],
 }

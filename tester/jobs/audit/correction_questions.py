@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tester.engine.crawlers.crawler import ANY, Crawler, Purpose
-from tester.engine.crawlers.names import KNOWN, MAJOR_SEARCH, name_crawlers
+from tester.engine.crawlers.names import IMAGE_SEARCH, KNOWN, MAJOR_SEARCH, name_crawlers
 from tester.engine.editing.blocking_rules import allow_exactly, remove_rules
 from tester.engine.editing.proposal import Proposal
 from tester.engine.editing.resources import blocked_by_rule, free_pictures, free_resources, other_engines
@@ -24,7 +24,6 @@ from tester.jobs.audit.correctable import is_singled_out
 from tester.jobs.audit.corrections import Correction, Corrector, name_paths
 from tester.jobs.audit.pictures import (
     IMAGE_CRAWLERS,
-    IMAGE_SEARCH,
     PICTURE_CODES,
     PICTURES_BLOCKED,
     blocked_pictures,

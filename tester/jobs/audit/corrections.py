@@ -12,7 +12,7 @@ from tester.engine.checks.surprises import word_cut_by
 from tester.engine.compare.changes import affected_crawlers
 from tester.engine.compare.paths import changes_under, rule_changes
 from tester.engine.crawlers.crawler import ANY_OTHER, Crawler, Purpose
-from tester.engine.crawlers.names import KNOWN, MAJOR_SEARCH
+from tester.engine.crawlers.names import IMAGE_SEARCH, MAJOR_SEARCH
 from tester.engine.editing.blocking_rules import is_sure_accident, narrow_prefixes
 from tester.engine.editing.first_file import write_first_file
 from tester.engine.editing.layout import Layout
@@ -169,7 +169,7 @@ class Corrector:
     def _kept_only_from(self, crawler: Crawler) -> list[str]:
         """Return the home page's files that the main search engines may fetch, and this crawler may not."""
         paths = [path for _, own in self.blocked_by_own_rules(self.needs.home_files, [crawler]) for path in own]
-        blocked = blocked_by_rule(self.robots, [*MAJOR_SEARCH, KNOWN["googlebot-image"]], paths, self.budget)
+        blocked = blocked_by_rule(self.robots, [*MAJOR_SEARCH, IMAGE_SEARCH], paths, self.budget)
         kept_from_main = set().union(*blocked.values())
         return [path for path in paths if path not in kept_from_main]
 

@@ -265,7 +265,9 @@ def _without_hidden(problems: Iterable[Finding], exam: Examination) -> Iterator[
     for problem in problems:
         if problem.code in ("sitemap-url-blocked", "link-blocked") and not hidden.isdisjoint(problem.urls):
             if urls := [url for url in problem.urls if url not in hidden]:
-                yield replace(problem, urls=urls)
+                meant = counted(len(problem.urls) - len(urls), "of them is", "of them are")
+                message = f"{problem.message} {meant} hidden on purpose, and not counted here."
+                yield replace(problem, urls=urls, message=message)
         elif problem.code == HIDDEN_OPEN:
             pairs = zip(problem.urls, problem.fingerprints, strict=False)
             if kept := {url: key for url, key in pairs if url in hidden}:
@@ -302,6 +304,8 @@ def _one_for_each_line(problems: list[Finding], told_elsewhere: list[Finding]) -
     told = {(it.site, line) for it in told_elsewhere if is_block(it) for line in it.lines}
     repeats = set()
     for problem in sorted(problems, key=lambda it: (not it.shuts_out, not is_block(it))):
+        if problem.code == LISTED_PICTURES_BLOCKED:
+            continue  # They are a problem of their own, whatever else their line blocks.
         if is_block(problem) or problem.shuts_out or problem.code in _BLOCKING_LINES:
             lines = {(problem.site, line) for line in problem.lines}
             if lines and lines <= told:

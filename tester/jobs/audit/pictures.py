@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tester.engine.assets import SHOP_PICTURES, other_pictures, picture_folder
 from tester.engine.budget import Budget
 from tester.engine.crawlers.crawler import Crawler
-from tester.engine.crawlers.names import GOOGLEBOT, KNOWN, name_crawlers
+from tester.engine.crawlers.names import GOOGLEBOT, IMAGE_SEARCH, KNOWN, name_crawlers
 from tester.engine.editing.resources import blocked_by_rule
 from tester.engine.findings import NOTE, WARNING, Finding, make_finding
 from tester.engine.matching.patterns import Rule
@@ -27,7 +27,6 @@ from tester.jobs.audit.sitemap_problems import with_indexes
 PICTURES_BLOCKED = "pictures-blocked"
 LISTED_PICTURES_BLOCKED = "sitemap-picture-blocked"
 PICTURE_CODES = (PICTURES_BLOCKED, LISTED_PICTURES_BLOCKED)
-IMAGE_SEARCH = KNOWN["googlebot-image"]
 IMAGE_CRAWLERS = {IMAGE_SEARCH: GOOGLEBOT, KNOWN["bingbot"]: KNOWN["bingbot"]}
 """With the crawler that fetches pages for the same engine. Bing has only one."""
 

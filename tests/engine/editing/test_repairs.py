@@ -254,6 +254,10 @@ def test_no_sitemap_address_is_invented(value):
             "Crawl-delay: 9 | User-agent: Yeti | Crawl-delay: 1 | User-agent: bad | Disallow: /",
             id="parting would open what * blocks",
         ),
+        pytest.param(
+            "User-agent: Yeti | Crawl-delay: 1 | User-agent: bad | Disallow: / | Allow: /z/logo.png",
+            id="the * rules would close an exception",
+        ),
     ],
 )
 def test_a_repair_that_rests_on_a_guess_is_only_offered(lines):

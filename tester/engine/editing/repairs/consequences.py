@@ -7,7 +7,7 @@ from tester.engine.assets import StablePlace
 from tester.engine.checks.consequences import allows_assets_within, blocked_assets
 from tester.engine.checks.injected import marked_lines
 from tester.engine.crawlers.crawler import Crawler
-from tester.engine.crawlers.names import KNOWN, MAJOR_SEARCH
+from tester.engine.crawlers.names import IMAGE_SEARCH, MAJOR_SEARCH
 from tester.engine.editing.repairs.patch import Case, Patch
 from tester.engine.editing.resources import opening_edits, opening_scope, other_engines, outranked_inside
 from tester.engine.findings import NOTE
@@ -74,7 +74,7 @@ def allow_favicon(case: Case) -> Iterator[Patch]:
     """Only the address that browsers try by default, or one that the rule names, is known to be the favicon."""
     if case.finding.severity is NOTE or not (path := case.finding.example):
         return
-    blocks = _blocking(case, [KNOWN["googlebot-image"]], path)
+    blocks = _blocking(case, [IMAGE_SEARCH], path)
     if path == _DEFAULT_FAVICON or any("favicon" in rule.pattern for rule, _ in blocks):
         yield from filter(None, [_opening(case, f"Allow {path}", case.finding.lines[0], blocks, [StablePlace(path)])])
 

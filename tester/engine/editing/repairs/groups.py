@@ -58,7 +58,9 @@ def _part(case: Case, group: Group, agents: list[Record], last_line: int) -> Pat
         return ending
     if ANY in names or not any(blocked_now := _star_rules_in_force(case, group, star_groups)):
         return ending
-    if not is_shut and (runs_into_star or all(blocked_now)):
+    # The * rules may close part of what an Allow of the joined group opens today.
+    has_exception = any(rule.verdict is Verdict.ALLOWED for rule in group.rules)
+    if not is_shut and (runs_into_star or (all(blocked_now) and not has_exception)):
         shared = [group] if runs_into_star else star_groups
         # Named in a * group that has a Crawl-delay, the crawlers would have two.
         has_settings = any(it.line > last_line or not runs_into_star for it in group_settings(shared))

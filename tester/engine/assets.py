@@ -27,7 +27,8 @@ _CHANGING = re.compile(r"\d.*\d|(?:^|[-_.])v?\d|(?:[a-z][\w-]?[A-Z].*){2}|[a-f]{
 
 SHOP_PICTURES = "/cdn/shop/"
 """Shopify serves all the photos of a store's products and collections from the folders in this one."""
-PHOTO_TYPES = (".jpg", ".jpeg", ".png", ".webp")
+PHOTO_TYPES = (".jpg", ".JPG", ".jpeg", ".png", ".webp", ".gif")
+"""Rules tell capitals apart, and cameras write them."""
 
 
 class StablePlace(NamedTuple):

@@ -47,8 +47,9 @@ def test_one_answer_in_the_first_audit_opens_every_product_photo(client, web, mo
 def test_listed_photos_that_a_narrow_answer_leaves_blocked_are_still_told(client, web):
     shop = open_shop(web, GENERAL + NO_PHOTOS, {"/": page(HOME), "/sitemap.xml": sitemap(PHOTOS)})
     first = audit(client)
-    narrow = editing.draft_of(client, send_answers(client, first, "No. Let Googlebot-Image")).decode()
-    second = run_again(client, shop, first, narrow)
+    assert len(values(first, "data-question")) == 1
+    narrow = editing.draft_of(client, send_answers(client, first)).decode()
+    second = run_again(client, shop, first, narrow.replace("Disallow: /*.jpg", f"Allow: {PHOTOS[0]}\nDisallow: /*.jpg"))
     assert "6 pictures in the sitemap are blocked" in text(second, "#faults")
     assert not dom(second).css("[data-new]")
 
@@ -63,7 +64,7 @@ def test_a_listed_picture_with_a_rule_of_its_own_is_left_to_the_owner(client, we
 
 def test_an_answer_says_which_listed_picture_it_leaves_blocked(client, web):
     open_shop(web, GENERAL + "Disallow: /cdn/shop/products/cup.jpg\n", {"/sitemap.xml": sitemap(PHOTOS)})
-    assert f".webp), but for {PHOTOS[1]}, which" in text(audit(client), "[data-question]")
+    assert f".gif), but for {PHOTOS[1]}, which" in text(audit(client), "[data-question]")
 
 
 def test_open_pictures_are_no_problem_and_no_pages(client, web):
@@ -106,7 +107,9 @@ def test_listed_photos_behind_a_rule_for_the_whole_site_are_a_warning_until_they
 def test_photos_opened_to_one_image_crawler_alone_are_not_fixed(client, web):
     shop = open_shop(web, GENERAL + NO_IMAGE_SEARCH, {"/": page(HOME), "/sitemap.xml": sitemap(PHOTOS)})
     first = audit(client)
-    half = "Yes. Open the pictures in /cdn/shop/ (.jpg, .jpeg, .png and .webp). They stay closed to Googlebot-Image"
+    half = (
+        "Yes. Open the pictures in /cdn/shop/ (.jpg, .JPG, .jpeg, .png, .webp and .gif). They stay closed to Googlebot"
+    )
     second = run_again(client, shop, first, editing.draft_of(client, send_answers(client, first, half)).decode())
     assert editing.tone(second) != "good"
     assert "for Googlebot-Image" in text(second, "[data-problem=sitemap-picture-blocked]")
@@ -142,7 +145,8 @@ def test_the_headline_counts_blocked_urls_of_several_kinds_once(client, web):
 def test_a_correction_says_which_crawler_it_leaves_without_the_photos_that_it_opens(client, web):
     open_shop(web, GENERAL + NO_IMAGE_SEARCH, {"/": page(HOME), "/sitemap.xml": sitemap(PHOTOS)})
     first = audit(client)
-    assert "still blocked for Googlebot-Image" in text(first, ".remedy")
+    assert "Googlebot-Image is still kept from 2 of these URLs" in text(first, ".remedy")
+    assert "7 pictures of your sitemap will stay blocked for bingbot and Googlebot-Image: " in text(first, ".remedy")
     editor = send_answers(client, first, "No. Let Googlebot-Image in", "Yes. Open the pictures")
     assert "7 pictures of your sitemap, and closes none" in text(editor, "[data-weighing]")
 
@@ -168,3 +172,17 @@ def test_to_answer_yes_opens_the_listed_photos_and_adds_no_problem(client, web, 
     verdicts = {decide(draft, path, name).verdict for path in photos for name in ("Googlebot-Image", "bingbot")}
     assert verdicts == {"allowed"} or any(", but for" in it for it in answers)
     assert values(editor, "data-danger") == []
+    for group in draft.split("User-agent:"):
+        lines = list(filter(None, group.splitlines()))
+        assert len(lines) == len(set(lines))
+
+
+@pytest.mark.parametrize(("path", "is_loss"), [("/about", False), ("/products/kettle", True)])
+def test_image_search_loses_nothing_with_a_page_that_googlebot_may_not_fetch(client, web, path, is_loss):
+    rules = (
+        f"Sitemap: {SHOP}/sitemap.xml\nUser-agent: *\nDisallow: /about\n\nUser-agent: Googlebot-Image\nDisallow: /a/\n"
+    )
+    open_shop(web, rules)
+    editor = client.get("/editor/", {"from": editing.id_of(audit(client))})
+    closing = editing.press(client, editor, "check", robots_txt=f"{rules}Disallow: {path}\n")
+    assert ("closes-known-urls" in values(closing, "data-danger")) is is_loss

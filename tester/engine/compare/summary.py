@@ -14,6 +14,7 @@ from tester.engine.crawlers.names import MAJOR_SEARCH, crawler_named, crawlers_f
 from tester.engine.matching.robots import RobotsFile
 from tester.engine.phrases import counted, listed, shortened
 from tester.engine.readings import RFC_9309
+from tester.engine.syntax.agents import agent_names, agent_whole_name
 
 _USUAL_OUTCOMES = 3
 _WIDE = {Extent.WHOLE_SITE, Extent.ALL_OVER}
@@ -33,7 +34,7 @@ def summarise(
 
     `made_up` is needed only where real examples have taken the place of some.
     """
-    lines = _line_changes_phrase(changes.line_changes)
+    lines = _line_changes_phrase(changes.line_changes, old, new)
     if changes.is_empty:
         unchanged = f"No URL opens or closes for {listed(list(crawlers)) if crawlers else 'any crawler'}"
         return f"{unchanged}, but the edit {lines}." if lines else f"{unchanged}."
@@ -188,12 +189,20 @@ def _spared_search_engines(old: RobotsFile, new: RobotsFile, changes: Changes) -
         yield f"{listed(spared)} {'is' if len(spared) == 1 else 'are'} not affected."
 
 
-def _line_changes_phrase(changes: Sequence[LineChange]) -> str:
+def _names_as_written(*files: RobotsFile) -> dict[str, str]:
+    """One line such as MJ12bot is found under two lower-case names, and an owner knows neither."""
+    values = [agent.value for robots in files for group in robots.google.groups for agent in group.agents]
+    written = {name: agent_whole_name(value) or name for value in values for name in agent_names(value)}
+    return written | {name.lower(): name for name in written.values()}
+
+
+def _line_changes_phrase(changes: Sequence[LineChange], old: RobotsFile, new: RobotsFile) -> str:
     phrases = []
+    written = _names_as_written(old, new) if any(change.is_in_both for change in changes) else {}
     readdressed: dict[tuple[str, bool], list[str]] = {}
     for change in changes:
         if change.is_in_both:
-            names = (crawler_named(name).token for name in change.agents)
+            names = (crawler_named(written[name]).token for name in change.agents)
             readdressed.setdefault((change.field, change.is_lost), []).extend(names)
     changes = [change for change in changes if not change.is_in_both]
     for field in dict.fromkeys(change.field for change in changes):

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import nlargest
-from itertools import chain, compress
+from itertools import chain, compress, filterfalse
 from typing import Self
 
 from msgspec import Struct
@@ -14,7 +14,14 @@ from tester.engine.budget import Budget
 from tester.engine.compare.known_urls import Kind, KnownUrls
 from tester.engine.compare.paths import RuleChange, rule_changes
 from tester.engine.crawlers.crawler import Claim, Purpose
-from tester.engine.crawlers.names import IMAGE_SEARCH, MAJOR_SEARCH, crawler_named, crawlers_for, name_crawlers
+from tester.engine.crawlers.names import (
+    GOOGLEBOT,
+    IMAGE_SEARCH,
+    MAJOR_SEARCH,
+    crawler_named,
+    crawlers_for,
+    name_crawlers,
+)
 from tester.engine.findings import ERROR, WARNING, Finding, make_finding
 from tester.engine.matching.patterns import Rule, Verdict
 from tester.engine.matching.robots import RobotsFile
@@ -123,8 +130,8 @@ class Weighing(Struct, frozen=True, kw_only=True):
 
     def _effects(self, to_whom: str) -> Iterator[str]:
         if opened := [counted(count, *kind.nouns) for kind, count in self.opened.items() if count]:
-            left = [f"{count:,} still blocked for {name}" for name, count in self.still_closed.items()]
-            yield f"opens {listed(opened)}" + (f" (but with {listed(left)})" if left else "")
+            left = [f"{name} is still kept from {count:,} of these URLs" for name, count in self.still_closed.items()]
+            yield f"opens {listed(opened)}" + (f" (but {listed(left)})" if left else "")
         for loss in self.losses:
             yield f"closes {loss.phrase}" + ("" if loss.is_major else f" to {name_crawlers(loss.crawlers, 2)} only")
         spared = [kind for kind in self.opened if not any(loss.kind is kind for loss in self.losses)]
@@ -151,7 +158,9 @@ def weigh_edit(old: RobotsFile, new: RobotsFile, known: KnownUrls, budget: Budge
         if searchers := [name for name in names if name in engines]:
             flips = wanted.among(change, changed, [range(len(known.wanted))])
             opened.update(map(known.wanted.__getitem__, flips.opened))
-            closings.append((searchers, {known.wanted[at]: line for at, line in flips.closed.items()}))
+            lost = {known.wanted[at]: line for at, line in flips.closed.items()}
+            is_for_images = searchers == [IMAGE_SEARCH.token]
+            closings.append((searchers, _without_unseen_pages(lost, new, known, budget) if is_for_images else lost))
         fetches = [crawling[name] for name in names if name in crawling]
         closed = crawled.among(change, changed, [it.places for it in fetches]).closed if fetches else {}
         for fetched in fetches if closed else ():
@@ -172,6 +181,14 @@ def weigh_edit(old: RobotsFile, new: RobotsFile, known: KnownUrls, budget: Budge
         is_partial=known.is_partial,
         still_closed=_still_closed(new, opened, known, budget) if opened else {},
     )
+
+
+def _without_unseen_pages(lost: dict[str, int], new: RobotsFile, known: KnownUrls, budget: Budget) -> dict[str, int]:
+    """Image search loses nothing with a page that Googlebot may not fetch, since that is who finds its pictures."""
+    pages = list(filterfalse(is_picture, lost.keys() - {*known.pictures, *known.resources}))
+    decisions = Judge(new, GOOGLEBOT).decide_all(pages, budget) if pages else []
+    unseen = {page for page, it in zip(pages, decisions, strict=True) if it.verdict is _BLOCKED}
+    return {path: line for path, line in lost.items() if path not in unseen}
 
 
 def _still_closed(new: RobotsFile, opened: set[str], known: KnownUrls, budget: Budget) -> dict[str, int]:

@@ -86,12 +86,14 @@ def free_pictures(robots: RobotsFile, crawlers: Sequence[Crawler], paths: Sequen
 
 def _opened(layout: Layout, wanted: Mapping[tuple[Rule, RuleSet], list[StablePlace]]) -> tuple[RobotsFile, list[Scope]]:
     """Return the file in which each rule gives way in its places, with the scopes of that edit."""
-    reach, edits, scopes = Reach(layout), list[Edit](), list[Scope]()
+    reach, edits, scopes = Reach(layout), dict[object, Edit](), list[Scope]()
     opened = {(rule.line, place.pattern) for (rule, _), places in wanted.items() for place in places}
     for (rule, rules), places in wanted.items():
-        edits += opening_edits(layout, rule, rules, places, opened)
+        for edit in opening_edits(layout, rule, rules, places, opened):
+            # Two rules of one group may ask for the same line.
+            edits.setdefault(edit if edit.replaces else (reach.groups_at(rule.line), edit.new_lines), edit)
         scopes.append(opening_scope(reach, rule, places))
-    return layout.edited(dict.fromkeys(edits)), scopes
+    return layout.edited(edits.values()), scopes
 
 
 def other_engines(robots: RobotsFile) -> list[Crawler]:

@@ -110,9 +110,7 @@ def _ask(corrector: Corrector) -> Iterator[_Asked]:
         _about_site(corrector),
         _about_crawlers(corrector),
         (_about_pages(corrector, rule, paths) for rule, paths in blocked),
-        # An answer that opens a folder's pictures goes first, so that none of them needs a line of its own.
-        _about_pictures(corrector),
-        _about_resources(corrector),
+        _about_files(corrector),
         _about_repairs(corrector),
     ):
         yield from (asked for asked in ask if asked.question.choices)
@@ -144,7 +142,7 @@ def _about_pages(corrector: Corrector, rule: Rule, paths: list[str]) -> _Asked:
         hide = Choice(HIDE + fingerprint(rule.pattern), f"No, {they} {are} hidden on purpose. Do not ask again")
         hint = (
             f"Search engines cannot read {them} unless you choose to open {them} here. "
-            "Google may still list a blocked page’s address, with no description."
+            "Google may still list a blocked page’s address, with no description. Only a password keeps a page private."
         )
         unchanged = f"Not decided. Leave {them} blocked for now"
         question = OwnerQuestion(asked, unchanged, [] if "/" in paths else [hide], paths=paths, hint=hint)
@@ -217,9 +215,17 @@ def _let_in(corrector: Corrector, crawler: Crawler) -> Proposal:
     return change_verdict(corrector.robots, change, Extent.SITE, Whom.CRAWLER, corrector.budget)[0]
 
 
-def _about_resources(corrector: Corrector) -> Iterator[_Asked]:
+def _about_files(corrector: Corrector) -> Iterator[_Asked]:
+    """A picture that opens with its folder needs no question, and no line, of its own."""
+    about_pictures = list(_about_pictures(corrector))
+    yield from about_pictures
+    answered = [corrector.robots.with_data(edit.data) for asked in about_pictures for edit in asked.edits.values()]
     for crawler in corrector.needs.resources:
-        if is_singled_out(corrector.robots, crawler) and (paths := corrector.blocked_resources(crawler)):
+        paths = corrector.blocked_resources(crawler) if is_singled_out(corrector.robots, crawler) else []
+        for robots in answered:
+            blocked = set().union(*blocked_by_rule(robots, [crawler], paths, corrector.budget).values())
+            paths = [path for path in paths if path in blocked]
+        if paths:
             asked = f"Rules for {crawler.token} keep it from {name_paths(paths)}, on the home page. Is that meant?"
             way = partial(free_resources, corrector.robots, [crawler], paths, corrector.budget)
             question = OwnerQuestion(asked, "Yes. Leave it so", [], paths=paths)
@@ -255,10 +261,14 @@ def _about_folder(corrector: Corrector, folder: str, paths: list[str]) -> _Asked
     robots, budget = corrector.robots, corrector.budget
     in_sitemap = corrector.exam.listed.pictures.get(corrector.host.origin, {})
     asked = f"Should all the pictures in {shortened(folder)}, such as product photos, be found in search?"
-    seen = f"We saw only the home page’s: {name_paths(paths)}. Others"
-    if blocked := list(blocked_pictures(robots, [path for path in paths if path in in_sitemap], budget)):
-        seen = f"Your sitemap lists {counted(len(blocked), 'blocked picture')} there: {name_paths(blocked)}. They"
-    hint = f"{seen} stay blocked unless you open them here."
+    hint = f"We saw only the home page’s: {name_paths(paths)}. Others stay blocked unless you open them here."
+    kept_from = blocked_pictures(robots, [path for path in paths if path in in_sitemap], budget)
+    if blocked := list(kept_from):
+        whom = name_crawlers([crawler.token for rules in kept_from.values() for crawler in rules])
+        hint = (
+            f"Unless you open them here, {counted(len(blocked), 'picture')} of your sitemap will stay blocked for "
+            f"{whom}: {name_paths(blocked)}."
+        )
     question = OwnerQuestion(asked, "No. Leave them as they are", [], PICTURES_BLOCKED, paths, hint)
     # To shut a crawler out may be meant, so only the answer about that crawler undoes it.
     crawlers = [it for it in (IMAGE_SEARCH, *MAJOR_SEARCH) if not is_shut_out(robots, it, budget)]

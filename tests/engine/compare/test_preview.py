@@ -109,6 +109,12 @@ def test_a_line_that_stays_is_not_called_removed_or_added():
     assert "removes 1 Crawl-delay line" in preview(parted, parted.replace("Crawl-delay: 5 | ", "")).summary
 
 
+def test_crawlers_that_lose_a_line_are_named_once_and_as_written():
+    joined = "User-agent: bingbot | Crawl-delay: 5 | User-agent: MJ12bot | User-agent: Pinterest | Disallow: /"
+    summary = preview(joined, joined.replace("5", "5 | Disallow:")).summary
+    assert "stops a Crawl-delay line from applying to MJ12bot and Pinterest, as" in summary
+
+
 def test_a_line_that_both_files_have_is_not_shown_as_replaced():
     sitemap = "Sitemap: https://a.test/s.xml"
     found = preview(

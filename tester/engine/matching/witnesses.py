@@ -13,6 +13,7 @@ from tester.engine.budget import Budget
 from tester.engine.matching.patterns import Rule, Verdict, split_pattern
 from tester.engine.matching.ruleset import RuleSet
 from tester.engine.urls import is_normal_path
+from tester.engine.utility_pages import looks_like_utility
 
 ANYTHING = "#"
 EVERY_PATH = "/" + ANYTHING
@@ -120,8 +121,11 @@ class StarRuleGaps:
 
     def __init__(self, star: RuleSet, budget: Budget) -> None:
         self._star, self._budget = star, budget
-        # A rule without wildcards gives an example that its owner will recognise.
-        self._blocks = sorted(blocks_to_repeat(star), key=lambda rule: "*" in rule.pattern.rstrip("*"))
+        # An owner recognises the example of a rule without wildcards, and sees at once why a cart or a login matters.
+        self._blocks = sorted(
+            blocks_to_repeat(star),
+            key=lambda rule: ("*" in rule.pattern.rstrip("*"), not looks_like_utility(rule.pattern.rstrip("*"))),
+        )
 
     def example_for(self, own: RuleSet) -> str | None:
         self._budget.check()

@@ -5,7 +5,6 @@ unblocked, an indexed one that should not be gets a noindex and is then unblocke
 Which pages should be found is the owner's to say. Only a URL's look speaks for it here, and the words admit that.
 """
 
-import re
 from collections import defaultdict
 from enum import StrEnum
 
@@ -13,16 +12,12 @@ from msgspec import Struct
 
 from tester.engine.crawlers.names import GOOGLEBOT
 from tester.engine.matching.patterns import Verdict
+from tester.engine.utility_pages import looks_like_utility
 from tester.fetching.source import Fault
 from tester.jobs.url_test.evidence import UrlTest
 from tester.lists.entries import BlockedList, Export
 
 _EXAMPLES = 3
-_UTILITY = (
-    r"(?i)^(?:/[a-z]{2}(?:-[a-z]{2})?)?/(?:carts?|basket|checkouts?|(?:my-)?account|customer|orders|wishlist|log-?(?:in|out)"
-    r"|sign-?(?:in|up)|register|(?:wp-)?admin|administrator|wp-login|wp-json|xmlrpc|cgi-bin|cdn-cgi/l|(?:catalog)?search)"
-    r"(?:\.php)?(?:[/?]|$)|[?&](?:s|q|query|search|sid|phpsessid|preview)=|/feed/?$"
-)
 
 
 class Action(StrEnum):
@@ -148,7 +143,7 @@ def _case_of(path: str, verdict: Verdict, export: Export, blocked_list: BlockedL
         return _OPEN if verdict is Verdict.ALLOWED else None
     if path == "/":
         return _HOME
-    if re.search(_UTILITY, path):
+    if looks_like_utility(path):
         return _UTILITIES[blocked_list]
     if is_resource(path):
         return _NEEDED

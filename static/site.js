@@ -36,10 +36,10 @@ async function copyAfterCheck(text, button) {
   await Promise.all([checked, navigator.clipboard.write([new ClipboardItem({ "text/plain": checked })])]);
 }
 
-// Ticks outlast a visit to another page, such as the editor, for as long as the tab is open.
+// Ticks and answers outlast a visit to another page, such as the editor, for as long as the tab is open.
 for (const form of document.querySelectorAll("[data-keeps-ticks]")) {
   const key = `ticks:${form.dataset.keepsTicks}`;
-  const boxes = [...form.querySelectorAll("[type=checkbox]")];
+  const boxes = [...form.querySelectorAll("[type=checkbox], [type=radio]:not([checked])")];
   const nameOf = (box) => `${box.name} ${box.value}`;
   try {
     const kept = new Set(JSON.parse(sessionStorage.getItem(key)));

@@ -116,7 +116,8 @@ def _refill(request: AuditRequest) -> AuditForm:
 def _onward(result_id: str, site: SiteReport) -> list[Action]:
     if not site.main:
         return []
-    edit = [Action("Edit this site’s robots.txt", editor_url(result_id))] if result_id and site.is_editable else []
+    label = "Edit the live file, without the corrections" if site.plan.offers_file else "Edit this site’s robots.txt"
+    edit = [Action(label, editor_url(result_id))] if result_id and site.is_editable else []
     return [*edit, *onward_links([site.main], without="audit")]
 
 

@@ -6,7 +6,7 @@ An audit's answers that hide pages are kept here too, since a stored result neve
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from hashlib import sha256
 
 from django.http import HttpRequest, HttpResponse
@@ -18,19 +18,21 @@ _COOKIE = "audits"
 _COOKIE_SECONDS = 30 * 24 * 3600
 _MOST_ENTRIES = 30
 _MOST_ANSWERS = 20
+_ANSWER = "answer-"
 _PAGE_ANSWER = re.compile(f"(?:{HIDE}|{SHOW})[0-9a-f]{{16}}")
 
 
 def answers_in(fields: Mapping[str, str]) -> list[str]:
-    return sorted(value for name, value in fields.items() if name.startswith("answer-") and value)
+    return sorted(value for name, value in fields.items() if name.startswith(_ANSWER) and value)
 
 
 def remember_source(
-    request: HttpRequest, response: HttpResponse, result_id: str, audited_site: str = "", answers: Iterable[str] = ()
+    request: HttpRequest, response: HttpResponse, result_id: str, audited_site: str = "", link: Mapping[str, str] = {}
 ) -> None:
+    """A `link` that did not come from the audit's questions leaves the earlier answers as they are."""
     new = dict.fromkeys([mark_of(result_id), *([_key(audited_site)] if audited_site else [])], result_id)
-    if audited_site:
-        new[_key(result_id)] = ".".join(list(filter(_PAGE_ANSWER.fullmatch, answers))[-_MOST_ANSWERS:])
+    if any(name.startswith(_ANSWER) for name in link):
+        new[_key(result_id)] = ".".join(list(filter(_PAGE_ANSWER.fullmatch, answers_in(link)))[-_MOST_ANSWERS:])
     entries = {key: it for key, it in _entries(request).items() if key not in new} | new
     value = "|".join(f"{key}:{it}" for key, it in list(entries.items())[-_MOST_ENTRIES:])
     response.set_cookie(_COOKIE, value, _COOKIE_SECONDS, secure=request.is_secure(), httponly=True, samesite="Lax")

@@ -93,3 +93,19 @@ def test_on_a_phone_ai_training_is_a_tap_away_and_a_save_does_not_pass_its_edit_
     expect(page.locator("#left-behind")).to_be_in_viewport()
     page.get_by_role("button", name="Save without it").click()
     expect(page.locator("#draft")).not_to_contain_text("ClaudeBot")
+
+
+@pytest.mark.parametrize("way", ["Review and publish", "Edit the robots.txt of", "Change who may crawl"])
+def test_answers_go_along_every_way_into_the_editor_and_are_there_on_the_way_back(open_page, host, way):
+    rules = "User-agent: *\nDisallow: /offers/\nDisallow: /cart\n\nUser-agent: GPTBot\nDisallow: /blog/\n"
+    shop = host({"/robots.txt": answer(rules), "/": html_page("<h1>Kettles</h1>")})
+    shop.routes["/sitemap.xml"] = urlset(["/offers/salt"], shop.origin)
+    page = open_page("/audit/")
+    page.get_by_label("Site, or sites").fill(shop.origin)
+    page.get_by_role("button", name="Audit").click()
+    page.get_by_label("Open only this page").check()
+    page.get_by_text("Who may crawl what").click()
+    page.get_by_role("button", name=way).click()
+    expect(page.locator("#robots_txt")).to_contain_text("Allow: /offers/salt$")
+    page.get_by_role("link", name="Back to the page that you came from").click()
+    expect(page.get_by_label("Open only this page")).to_be_checked()

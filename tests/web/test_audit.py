@@ -184,7 +184,7 @@ def run_again(client, shop, report, rules):
     return press(client, report, "Run again")
 
 
-@pytest.mark.parametrize("road", ["run again", "draft in another browser", "keep the file"])
+@pytest.mark.parametrize("road", ["run again", "past a plain link", "draft in another browser", "keep the file"])
 def test_a_page_that_is_hidden_on_purpose_is_no_fault_until_it_opens(client, web, road):
     shop = open_shop(web, WHOLESALE)
     first = audit(client)
@@ -192,6 +192,9 @@ def test_a_page_that_is_hidden_on_purpose_is_no_fault_until_it_opens(client, web
     assert "1 of 1 tests pass" in text(editor, "#score")
     editing.half_a_minute_passes()
     if road == "run again":
+        second = press(client, first, "Run again")
+    elif road == "past a plain link":
+        client.get("/editor/", {"from": editing.id_of(first), "correct": "yes"})
         second = press(client, first, "Run again")
     elif road == "keep the file":
         del client.cookies["audits"]
@@ -311,3 +314,13 @@ def test_freeing_the_home_pages_picture_is_no_whole_fix_while_the_others_stay_bl
     assert "made up" not in " ".join(it.text() for it in dom(second).css(".file-change > .effect"))
     whole = run_again(client, shop, first, widened)
     assert (values(whole, "data-fixed"), values(whole, "data-problem")) == (["resource-blocked"], [])
+
+
+def test_a_question_about_a_repair_says_what_would_open(client, web):
+    open_shop(web, RULES + "\nUser-agent: Pinterest\nCrawl-delay: 1\n\nUser-agent: AhrefsBot\nDisallow: /blog/\n")
+    assert "With the fix: Pinterest can now crawl" in text(audit(client), "[data-question] .hint")
+
+
+def test_a_crawler_that_ignores_the_general_rules_is_shown_by_a_page_that_matters(client, web):
+    open_shop(web, "User-agent: *\nDisallow: /a/downloads/-/*\nDisallow: /cart\n\nUser-agent: GPTBot\nDisallow: /b/\n")
+    assert "Line 3 blocks “/cart”" in text(audit(client), "[data-left=star-rules-lost]")

@@ -43,6 +43,7 @@ def _comment(draft: RobotsFile, live: RobotsFile) -> str:
     """Tell whoever opens the theme what the template does. Shopify prints none of this."""
     lines = [
         "This template makes your store's robots.txt. Its loops print Shopify's own rules, so those stay up to date.",
+        "They leave out any rule that is listed after the word when.",
         "To go back to Shopify's default file, delete this template.",
     ]
     before, after = _described_lines(live), _described_lines(draft)

@@ -92,6 +92,10 @@ class FixPlan(Struct, frozen=True):
         return " ".join(parts)
 
     @property
+    def offers_file(self) -> bool:
+        return bool(self.corrected or self.questions)
+
+    @property
     def may_need_no_edit(self) -> bool:
         """An answer may settle a problem while the file stays as it is."""
         return not self.corrected and any(question.hiding_key for question in self.questions)

@@ -7,6 +7,8 @@ from itertools import islice
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tester.engine.compare.changes import find_changes
+from tester.engine.compare.summary import summarise
 from tester.engine.crawlers.crawler import ANY, Crawler, Purpose
 from tester.engine.crawlers.names import IMAGE_SEARCH, KNOWN, MAJOR_SEARCH, name_crawlers
 from tester.engine.editing.blocking_rules import allow_exactly, remove_rules
@@ -77,16 +79,26 @@ class _Asked(Struct, frozen=True):
     question: OwnerQuestion
     edits: dict[str, Proposal]
     """By the key of their choice. They are edits of the file as it stood when the question was put."""
+    repair: Proposal | None = None
+    """The edit of a question whose words do not say what would open or close."""
 
 
 def questions_for(corrector: Corrector) -> Iterator[OwnerQuestion]:
-    return (asked.question for asked in islice(_ask(corrector), MAX_QUESTIONS))
+    return (_explained(corrector, asked) for asked in islice(_ask(corrector), MAX_QUESTIONS))
+
+
+def _explained(corrector: Corrector, asked: _Asked) -> OwnerQuestion:
+    if asked.repair is None:
+        return asked.question
+    old, new, budget = corrector.robots, corrector.robots.with_data(asked.repair.data), corrector.budget
+    summary = summarise(old, new, find_changes(old, new, budget=budget), budget)
+    return replace(asked.question, hint=f"With the fix: {summary}")
 
 
 def apply_answers(corrector: Corrector, answers: Collection[str]) -> None:
     """Make the edits whose keys are given. The questions are put anew after each, since an edit moves lines."""
     left = set(answers)
-    for question in list(questions_for(corrector)):
+    for question in [asked.question for asked in islice(_ask(corrector), MAX_QUESTIONS)]:
         if any(choice.key in left for choices in question.for_each.values() for choice in choices):
             left -= {choice.key for choice in question.choices}
             paths = question.pages_chosen(SHOW, answers)
@@ -292,6 +304,6 @@ def _about_repairs(corrector: Corrector) -> Iterator[_Asked]:
         finding, line = findings[offer.finding_key], robots.all_lines[offer.lines[0] - 1].strip()
         asked = f"{finding.title}: {quoted(line)}. A fix changes what crawlers may fetch. Do you want it?"
         question = OwnerQuestion(asked, "No. Leave it as it is", [], finding.code)
-        yield _with_choices(
-            corrector, (line, offer.title), question, {"Yes. {title}": partial(corrector.repair, offer)}
-        )
+        ways: dict[str, Callable[[], Proposal]] = {"Yes. {title}": partial(corrector.repair, offer)}
+        put = _with_choices(corrector, (line, offer.title), question, ways)
+        yield replace(put, repair=next(iter(put.edits.values()), None))

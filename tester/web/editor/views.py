@@ -23,7 +23,7 @@ from tester.web.editor.history import History
 from tester.web.editor.opening import linked_request, open_on, with_source
 from tester.web.editor.saved_page import PAGE
 from tester.web.errors import with_retry_after
-from tester.web.recent_audits import answers_in, recent_source, remember_source
+from tester.web.recent_audits import recent_source, remember_source
 from tester.web.submitting import form_page, show_form, submit_form, submit_request, takes_uploads_for
 
 
@@ -62,7 +62,7 @@ def _open(request: HttpRequest, link: dict[str, str]) -> HttpResponse:
     form = open_on(job_request, link)
     response = _download(request, form) if form.verb in DOWNLOADS else _show_round(request, form)
     if link.get("correct"):
-        remember_source(request, response, link["from"], job_request.site, answers_in(link))
+        remember_source(request, response, link["from"], job_request.site, link)
     elif job_request.known_from and not job_request.known_mark:
         remember_source(request, response, job_request.known_from)
     return response

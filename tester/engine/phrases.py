@@ -24,7 +24,7 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 def listed(names: Sequence[str], most: int = 4) -> str:
     """ "A", "A and B", "A, B, C and 5 more"."""
-    shown = [shortened(name) for name in names[:most]]
+    shown = [shortened(name, _MAX_QUOTED + len("“”")) for name in names[:most]]
     if len(names) > most:
         shown[-1] = f"{len(names) - most + 1:,} more"
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

@@ -324,3 +324,17 @@ def test_a_question_about_a_repair_says_what_would_open(client, web):
 def test_a_crawler_that_ignores_the_general_rules_is_shown_by_a_page_that_matters(client, web):
     open_shop(web, "User-agent: *\nDisallow: /a/downloads/-/*\nDisallow: /cart\n\nUser-agent: GPTBot\nDisallow: /b/\n")
     assert "Line 3 blocks “/cart”" in text(audit(client), "[data-left=star-rules-lost]")
+
+
+def test_a_problem_that_is_corrected_in_part_quotes_a_line_that_is_left(client, web):
+    named = "User-agent: Googlebot\nNoindex: /a/\nNoindex: /b/\nNoindex: /c/\n\n"
+    open_shop(web, f"{named}User-agent: *\nDisallow: /a/\nSitemap: {SHOP}/sitemap.xml\n")
+    report = audit(client)
+    assert "The lines are “Noindex: /a/” and 1 more." in text(report, "[data-correction]")
+    assert "Once corrected: “Noindex: /c/”" in text(report, "[aria-labelledby=to-edit]")
+
+
+def test_the_choice_to_remove_a_long_rule_keeps_its_quotes(client, web):
+    folder = "/" + "long-" * 30 + "/"
+    open_shop(web, f"{RULES}Disallow: {folder}\n", {"/sitemap.xml": urlset([folder + "a"])})
+    assert "…”, and so open all" in text(audit(client), "[data-question]")

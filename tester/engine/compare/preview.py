@@ -29,6 +29,8 @@ from tester.engine.syntax.parser import as_text, utf16_codec
 
 MAX_ROWS = 400
 _MAX_LINE_SHOWN = 1_000
+_SHORT_ROWS = 12
+_SHORT_CHARACTERS = 1_000
 _SUMMARY_SECONDS = 1.0
 _NOTES_SECONDS = 1.0
 _EXAMPLES_SECONDS = 0.5
@@ -91,6 +93,10 @@ class Preview(Struct, frozen=True):
 
     def title_of(self, danger_code: str) -> str:
         return next(danger.title for danger in self.dangers if danger.code == danger_code)
+
+    @property
+    def is_short(self) -> bool:
+        return len(self.rows) <= _SHORT_ROWS and sum(len(row.text) for row in self.rows) <= _SHORT_CHARACTERS
 
     @property
     def has_changed_lines(self) -> bool:

@@ -1,5 +1,6 @@
 """The one corrected file of an audit, the questions beside it, and the problems that neither settles."""
 
+from collections import Counter
 from collections.abc import Collection
 from contextlib import suppress
 
@@ -118,7 +119,7 @@ def plan_fixes(exam: Examination, budget: Budget) -> FixPlan:
 def _first_step(plan: FixPlan, gravest: Finding) -> FirstStep:
     # No warning is so urgent that an owner should leave a question unanswered for it.
     can_wait = gravest.severity is not ERROR and plan.questions
-    if plan.left and plan.left[0].problem is gravest and not can_wait:
+    if plan.left and plan.left[0].problem.code == gravest.code and not can_wait:
         return FirstStep(f"{gravest.title}. {gravest.fix}", "to-edit" if plan.left[0].file_of else "beyond-edits")
     steps = (
         ["answer the questions below" if plan.questions[1:] else "answer the question below"] if plan.questions else []
@@ -136,6 +137,7 @@ def _plan(exam: Examination, faults: list[Finding], budget: Budget) -> FixPlan:
         corrector.make_sure_corrections()
         corrected = _corrected_file(corrector)
         remaining = [it for it in unfixed if not _is_fixed(it.problem, corrector)]
+        rests = _partly_fixed(corrector)
     except TooMuchWork:
         return FixPlan(left=unfixed, is_cut_short=True)
     questions: list[OwnerQuestion] = []
@@ -143,7 +145,7 @@ def _plan(exam: Examination, faults: list[Finding], budget: Budget) -> FixPlan:
     # A problem whose question there was no time for is listed among those that are left.
     with suppress(TooMuchWork):
         questions.extend(questions_for(corrector))
-    left = [it for it in remaining if not _is_asked_about(it.problem, questions, corrector)]
+    left = [_rest_of(it, rests) for it in remaining if not _is_asked_about(it.problem, questions, corrector)]
     pictures = {path for question in questions if question.code == PICTURES_BLOCKED for path in question.paths}
     fixed = [it for it in unfixed if it not in remaining and pictures.isdisjoint(_blocked_paths(it.problem, corrector))]
     return FixPlan(corrected, questions, left, len(fixed))
@@ -225,6 +227,19 @@ def _is_fixed(problem: Finding, corrector: Corrector) -> bool:
         return problem.code not in after
     paths = _blocked_paths(problem, corrector)
     return bool(paths) and paths.isdisjoint(corrector.still_blocked())
+
+
+def _partly_fixed(corrector: Corrector) -> dict[tuple[str, str], Finding]:
+    """Return, by origin and code, what remains of each finding that the corrections fix on some lines only."""
+    origin = corrector.host.origin
+    before, after = (findings_of(it.data, origin, corrector.budget) for it in (corrector.start, corrector.robots))
+    fixed = Counter(it.code for it in before for _ in it.lines) - Counter(it.code for it in after for _ in it.lines)
+    return {(origin, it.code): it for it in reversed(after) if it.is_problem and it.code in fixed}
+
+
+def _rest_of(left: LeftProblem, rests: dict[tuple[str, str], Finding]) -> LeftProblem:
+    rest = rests.get((left.problem.site or "", left.problem.code))
+    return replace(left, problem=replace(left.problem, message=f"Once corrected: {rest.message}")) if rest else left
 
 
 def _is_asked_about(problem: Finding, questions: list[OwnerQuestion], corrector: Corrector) -> bool:

@@ -214,7 +214,8 @@ class Corrector:
             if proposal := self.attempt(partial(self.repair, offer)):
                 reason = _reach_of_safe_repair(proposal) if offer.safe else _OPENING_REPAIRS[offer.code]
                 line = quoted(self.robots.all_lines[offer.lines[0] - 1].strip())
-                correction = Correction(proposal.title, f"The line is {line}. {reason}")
+                which = f"lines are {line} and {len(offer.lines) - 1:,} more" if offer.lines[1:] else f"line is {line}"
+                correction = Correction(proposal.title, f"The {which}. {reason}")
                 self._safe_repairs.update([correction] if offer.safe else [])
                 self.take(proposal, correction)
 

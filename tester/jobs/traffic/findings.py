@@ -168,7 +168,7 @@ def _may_not_obey(weighed: WeighedTraffic) -> Iterator[Finding]:
     requests, total = sum(bot.requests for bot in bots), sum(bot.requests for bot in weighed.totals.bots)
     if is_worth_telling(requests, total):
         named = listed([f"{shortened(bot.name, 40)} ({bot.requests:,})" for bot in bots], _MOST_BOTS_NAMED)
-        message = f"{counted(requests, 'request')} came from {named}."
+        message = f"{counted(requests, 'request')} came from {named if bots[1:] else shortened(bots[0].name, 40)}."
         yield make_finding("bots-may-not-obey", NOTE, [], message, share=percent(requests, total))
 
 

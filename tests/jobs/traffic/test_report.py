@@ -208,7 +208,7 @@ def test_busy_ai_and_seo_crawlers_are_offered_for_blocking():
 
 def test_bots_that_may_not_obey_are_named_with_what_to_ask_the_host():
     [finding] = [it for it in weighed(busy_shop_log()).findings if it.code == "bots-may-not-obey"]
-    assert finding.message == "200 requests came from Bytespider (200)."
+    assert finding.message == "200 requests came from Bytespider."
     assert "ask your host" in finding.fix
     assert "may not obey (Bytespider)" in weighed(shop_log(), draft=DRAFT).basis
 

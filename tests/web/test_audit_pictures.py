@@ -186,3 +186,33 @@ def test_image_search_loses_nothing_with_a_page_that_googlebot_may_not_fetch(cli
     editor = client.get("/editor/", {"from": editing.id_of(audit(client))})
     closing = editing.press(client, editor, "check", robots_txt=f"{rules}Disallow: {path}\n")
     assert ("closes-known-urls" in values(closing, "data-danger")) is is_loss
+
+
+def test_careless_rules_can_be_removed_and_leave_no_exception_behind(client, web):
+    rules = (
+        f"Sitemap: {SHOP}/sitemap.xml\nUser-agent: *\nDisallow: /cart\nDisallow: /*?v=\n{NO_PHOTOS}Disallow: /cart\n"
+    )
+    shop = open_shop(web, rules, {"/": page(HOME), "/sitemap.xml": sitemap(PHOTOS)})
+    first = audit(client)
+    draft = editing.draft_of(client, send_answers(client, first, "Remove")).decode()
+    assert draft == rules.replace("Disallow: /*?v=\n", "").replace("Disallow: /*.jpg\n", "")
+    assert editing.tone(run_again(client, shop, first, draft)) == "good"
+
+
+def test_a_folder_that_is_opened_needs_no_line_for_one_picture_in_it(client, web):
+    open_shop(web, "User-agent: *\nDisallow: /*?v=\n", {"/": page(HOME), "/sitemap.xml": sitemap(PHOTOS)})
+    first = audit(client)
+    assert b"hero.jpg" in editing.draft_of(client, send_answers(client, first))
+    assert b"hero.jpg" not in editing.draft_of(client, send_answers(client, first, "Yes. Open the pictures"))
+
+
+def test_a_rule_that_keeps_out_every_query_is_not_offered_for_removal(client, web):
+    open_shop(web, "User-agent: *\nDisallow: /*?\n", {"/": page(HOME), "/sitemap.xml": sitemap(PHOTOS)})
+    question = text(audit(client), "[data-question]")
+    assert ("Yes. Open the pictures" in question, "Remove" in question) == (True, False)
+
+
+def test_a_picture_with_a_rule_of_its_own_stays_hidden_when_its_folders_rule_is_removed(client, web):
+    open_shop(web, GENERAL + "Disallow: /cdn/shop/products/cup.jpg\n", {"/sitemap.xml": sitemap(PHOTOS)})
+    draft = editing.draft_of(client, send_answers(client, audit(client), "Remove")).decode()
+    assert [decide(draft, path, "Googlebot-Image").verdict for path in PHOTOS[:2]] == ["allowed", "blocked"]

@@ -1,6 +1,6 @@
 """Tidying: merges repeated groups and removes every rule that can go, and proves that no verdict changes."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from tester.engine.budget import Budget
 from tester.engine.checks.injected import marked_lines
@@ -51,6 +51,16 @@ def tidy(robots: RobotsFile, budget: Budget) -> Proposal:
     if not proposal.safe:
         raise NoEdit(notice("unproven:tidy"))
     return proposal
+
+
+def remove_needless(robots: RobotsFile, lines: Collection[int], budget: Budget) -> Proposal:
+    """Remove those of these rules that can go, and no others."""
+    layout = Layout(robots)
+    kept = {*range(len(robots.all_lines) + 1)}.difference(lines).union(_exceptions_to_star(robots.google, budget))
+    if not (removed := _removable(layout, kept, budget)):
+        raise NoEdit(notice("already-tidy"))
+    offer = Offer("tidy:rules", f"Remove {counted(len(removed), 'needless rule')}", True)
+    return confirm(robots, layout.edited(_removals(layout, removed)), offer, budget, scopes=[])
 
 
 def _merge_step(layout: Layout, edits: list[Edit]) -> Offer:

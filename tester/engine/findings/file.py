@@ -112,7 +112,7 @@ KINDS = (
         GROUPS,
         "A crawler ignores your general rules",
         "A crawler follows one group only. Once a group names it, nothing under “User-agent: *” applies to it.",
-        "Nothing, if that crawler may fetch those URLs. If not, repeat the Disallow lines that it should obey under "
+        "Decide whether that crawler may fetch those URLs. If not, repeat the Disallow lines that it should obey under "
         "its name.",
     ),
     FindingKind(

@@ -160,6 +160,7 @@ def corrected_data(audit: Audit, origin: str, answers: Collection[str], budget: 
         apply_answers(corrector, answers)
         # A site that was shut may turn out to block its styles too.
         corrector.make_sure_corrections()
+        corrector.drop_needless_exceptions()
     return corrector.robots.data
 
 

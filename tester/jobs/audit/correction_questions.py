@@ -7,6 +7,7 @@ from itertools import islice
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tester.engine.assets import other_pictures
 from tester.engine.compare.changes import find_changes
 from tester.engine.compare.summary import summarise
 from tester.engine.crawlers.crawler import ANY, Crawler, Purpose
@@ -42,6 +43,8 @@ HIDE = "hide-"
 SHOW = "show-"
 """Starts the key of an answer that opens one of a question's several pages."""
 _MOST_EXCEPTIONS = 5
+_REMOVAL = "{title}, and so open all that it blocks"
+_PAGE_WITH_QUERY = "/any/page?any=value"
 _OTHER_GOOGLE_CRAWLERS = [KNOWN[name] for name in ("googlebot-news", "storebot-google", "adsbot-google")]
 
 
@@ -164,7 +167,7 @@ def _about_pages(corrector: Corrector, rule: Rule, paths: list[str]) -> _Asked:
     if len(paths) <= _MOST_EXCEPTIONS:
         pages = f"these {counted(len(paths), 'page')}" if paths[1:] else "this page"
         ways[f"Open only {pages}{_variants_left(rule, paths)}"] = partial(allow_exactly, *arguments)
-    ways["{title}, and so open all that it blocks"] = remove
+    ways[_REMOVAL] = remove
     return _with_choices(corrector, rule.pattern, question, ways)
 
 
@@ -231,7 +234,8 @@ def _about_files(corrector: Corrector) -> Iterator[_Asked]:
     """A picture that opens with its folder needs no question, and no line, of its own."""
     about_pictures = list(_about_pictures(corrector))
     yield from about_pictures
-    answered = [corrector.robots.with_data(edit.data) for asked in about_pictures for edit in asked.edits.values()]
+    narrowest = (edit for asked in about_pictures for edit in islice(asked.edits.values(), 1))
+    answered = [corrector.robots.with_data(edit.data) for edit in narrowest]
     for crawler in corrector.needs.resources:
         paths = corrector.blocked_resources(crawler) if is_singled_out(corrector.robots, crawler) else []
         for robots in answered:
@@ -284,17 +288,36 @@ def _about_folder(corrector: Corrector, folder: str, paths: list[str]) -> _Asked
     question = OwnerQuestion(asked, "No. Leave them as they are", [], PICTURES_BLOCKED, paths, hint)
     # To shut a crawler out may be meant, so only the answer about that crawler undoes it.
     crawlers = [it for it in (IMAGE_SEARCH, *MAJOR_SEARCH) if not is_shut_out(robots, it, budget)]
-    way = partial(free_pictures, robots, [*crawlers, *other_engines(robots)], paths, budget)
-    if not (opening := corrector.attempt(way)):
+    engines = [*crawlers, *other_engines(robots)]
+    if not (opening := corrector.attempt(partial(free_pictures, robots, engines, paths, budget))):
         return _Asked(question, {})
-    label = f"Yes. {opening.title}"
-    still_blocked = blocked_pictures(robots.with_data(opening.data), blocked, budget)
-    if left := [path for path, rules in still_blocked.items() if not rules.keys().isdisjoint(crawlers)]:
-        label += f", but for {name_paths(left)}, which a narrower rule blocks"
-    if shut := [it.token for it in IMAGE_CRAWLERS if it not in crawlers]:
-        label += f". They stay closed to {name_crawlers(shut)}, unless you let it in too"
-    choice = Choice(fingerprint(folder, opening.key), label)
-    return _Asked(replace(question, choices=[choice]), {choice.key: opening})
+    ways = {f"Yes. {opening.title}": opening}
+    if removal := _removal_for_pictures(corrector, engines, paths):
+        ways[_REMOVAL.format(title=removal.title)] = removal
+    choices, edits = [], {}
+    for label, edit in ways.items():
+        still_blocked = blocked_pictures(robots.with_data(edit.data), blocked, budget)
+        left = [path for path, rules in still_blocked.items() if not rules.keys().isdisjoint(crawlers)]
+        but = f", but for {name_paths(left)}, which a narrower rule blocks" if left else ""
+        shut = name_crawlers([it.token for it in IMAGE_CRAWLERS if it not in crawlers])
+        unless = f". They stay closed to {shut}, unless you let it in too" if shut else ""
+        choices.append(Choice(fingerprint(folder, edit.key), label + but + unless))
+        edits[choices[-1].key] = edit
+    return _Asked(replace(question, choices=choices), edits)
+
+
+def _removal_for_pictures(corrector: Corrector, crawlers: list[Crawler], paths: list[str]) -> Proposal | None:
+    """Offer to remove the rules that close a folder, unless they are the platform's or also keep out crawl traps."""
+    # A rule that names one picture is likely meant, so only those that catch its neighbours go.
+    others = list(dict.fromkeys(it for path in paths for it in other_pictures(path)))
+    removal = corrector.attempt(partial(remove_rules, corrector.robots, crawlers, others, corrector.budget))
+    if not (removal and corrector.keeps_defaults(removal)):
+        return None
+    before, after = (
+        blocked_by_rule(robots, crawlers, [_PAGE_WITH_QUERY], corrector.budget)
+        for robots in (corrector.robots, corrector.robots.with_data(removal.data))
+    )
+    return removal if len(before) == len(after) else None
 
 
 def _about_repairs(corrector: Corrector) -> Iterator[_Asked]:

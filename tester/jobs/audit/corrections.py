@@ -1,5 +1,6 @@
 """The corrections that are sure, made one after another. Each passes the gate, and none closes a known URL."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
@@ -20,6 +21,7 @@ from tester.engine.editing.proposal import NoEdit, Offer, Proposal, confirm, req
 from tester.engine.editing.repairs import list_repairs, take_repairs
 from tester.engine.editing.resources import blocked_by_rule, free_resources, other_engines
 from tester.engine.editing.scope import may_close
+from tester.engine.editing.tidy import remove_needless
 from tester.engine.findings import Finding
 from tester.engine.matching.patterns import Rule, Verdict
 from tester.engine.matching.robots import crawlers_concerned
@@ -28,7 +30,7 @@ from tester.engine.phrases import counted, listed, quoted, shortened
 from tester.engine.platforms.defaults import default_lines
 from tester.engine.platforms.recognition import platform_of
 from tester.engine.syntax.edits import apply_edits
-from tester.engine.syntax.parser import MAX_READ_BYTES
+from tester.engine.syntax.parser import MAX_READ_BYTES, Field
 from tester.engine.urls import normalise
 from tester.jobs.audit.correctable import blocked_pages, is_singled_out, needs_of
 from tester.jobs.audit.evidence import HostFile, Role, Served
@@ -106,6 +108,14 @@ class Corrector:
                 break
         self._declare_sitemap()
 
+    def drop_needless_exceptions(self) -> None:
+        """An answer may open all that an earlier correction's Allow lines did."""
+        had = set(self.start.all_lines)
+        allows = (it.line for it in self.robots.parsed.records if it.field is Field.ALLOW)
+        added = [line for line in allows if self.robots.all_lines[line - 1] not in had]
+        if added and (proposal := self.attempt(partial(remove_needless, self.robots, added, self.budget))):
+            self.take(proposal)
+
     def attempt(self, edit: Callable[[], Proposal]) -> Proposal | None:
         """Return the edit, unless it cannot be made, or would close what the site needs or open a hidden page."""
         with suppress(NoEdit):
@@ -125,6 +135,10 @@ class Corrector:
         offers = list_repairs(self.robots, list(filter(self._is_at_fault, findings)), self.host.origin, self.budget)
         defaults = self._excused_lines()
         return [offer for offer in offers if not defaults.issuperset(offer.lines)]
+
+    def keeps_defaults(self, proposal: Proposal) -> bool:
+        left = Counter(self.robots.with_data(proposal.data).all_lines)
+        return Counter(self.robots.all_lines[line - 1] for line in self._excused_lines()) <= left
 
     def blocked_by_own_rules(
         self, paths: list[str], crawlers: Sequence[Crawler] = MAJOR_SEARCH

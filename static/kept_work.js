@@ -71,13 +71,30 @@ const keptWork = (() => {
     if (work.fields.site) row.querySelector("strong").textContent = work.fields.site;
     row.querySelector("time").textContent = when;
     row.querySelector("a").search = new URLSearchParams({ tab: id });
-    row.querySelector("button").addEventListener("click", () => {
+    offerTests(work, row.querySelector("[data-add-tests]"));
+    row.querySelector("[data-discard]").addEventListener("click", () => {
       if (!confirm("Discard this unsaved work? It cannot be brought back.")) return;
       discard(id);
       row.remove();
       section.hidden = !section.querySelector("li");
     });
     return row;
+  }
+
+  // Whoever goes back to change an answer gets a new draft of the same site, and would have to type the tests again.
+  function offerTests(work, button) {
+    const { tests, site } = document.getElementById("editor")?.elements ?? {};
+    if (!tests || site.value !== work.fields.site) return;
+    const linesOf = (text) => text.split("\n").filter((line) => line.trim());
+    const withOwn = () => [...new Set([...linesOf(tests.value), ...linesOf(work.fields.tests)])];
+    button.hidden = withOwn().length === new Set(linesOf(tests.value)).size;
+    button.addEventListener("click", () => {
+      tests.value = withOwn().join("\n") + "\n";
+      tests.dispatchEvent(new Event("input", { bubbles: true }));
+      tests.closest("details")?.setAttribute("open", "");
+      tests.focus();
+      button.hidden = true;
+    });
   }
 
   return { find, keep, discard, noteSaving, finishSaving, offer };

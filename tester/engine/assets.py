@@ -24,6 +24,7 @@ _BUILDERS_OWN = re.compile(
 _BUNDLER = re.compile(r"[^?]*(?:/bundles/[^?]*|Resource\.axd|/load\.php)\?", re.IGNORECASE)
 # A hash, a version or a date. A hash without digits gives itself away by its capitals.
 _CHANGING = re.compile(r"\d.*\d|(?:^|[-_.])v?\d|(?:[a-z][\w-]?[A-Z].*){2}|[a-f]{8}")
+_YEAR_FOLDER = re.compile(r"20\d\d/")
 
 SHOP_PICTURES = "/cdn/shop/"
 """Shopify serves all the photos of a store's products and collections from the folders in this one."""
@@ -77,13 +78,13 @@ def picture_folder(path: str) -> str:
     return "/".join(["", *takewhile(lambda part: not _CHANGING.search(part), folders), ""])
 
 
-def other_pictures(path: str) -> list[str]:
-    """Make up the paths of pictures beside this one: one of its type, and a photo. A site's top folder has none."""
+def other_pictures(path: str, photo_types: tuple[str, ...] = PHOTO_TYPES[:1]) -> list[str]:
+    """Make up the paths of pictures beside this one: one of its type, and photos. A site's top folder has none."""
     file, mark, query = path.partition("?")
     file_type = _FILE_TYPE.search(file)
     if not (file_type and file_type["image"]) or picture_folder(path) == "/":
         return []
-    types = dict.fromkeys([file_type[0], PHOTO_TYPES[0]])
+    types = dict.fromkeys([file_type[0], *photo_types])
     return [f"{file.rpartition('/')[0]}/any-other-picture{it}{mark}{query}" for it in types]
 
 
@@ -102,6 +103,9 @@ def stable_place(path: str) -> StablePlace | None:
         name, equals, _ = query.partition("=")
         return StablePlace(file + (mark or "$") + (name + equals if equals else ""))
     ending = file_type[0] + (mark or "$")
+    # Beside the uploads that are filed by year stand folders that a person has named, and those may be private.
+    if file_type["image"] and is_about_assets(folder) and _YEAR_FOLDER.match(file, len(folder)):
+        return StablePlace(folder + "20", "*" + ending, holds_images=True)
     if not file_type["image"] or is_about_assets(folder):
         return StablePlace(folder, "*" + ending, bool(file_type["image"]))
     # Any other folder may hold pictures that are not meant to be found.

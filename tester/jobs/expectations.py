@@ -7,9 +7,10 @@ from itertools import chain
 
 from msgspec import Struct
 
+from tester.engine.assets import is_picture
 from tester.engine.budget import Budget
 from tester.engine.crawlers.crawler import Crawler, Purpose
-from tester.engine.crawlers.names import MAJOR_SEARCH, crawlers_for, find_crawler, name_crawlers
+from tester.engine.crawlers.names import IMAGE_SEARCH, MAJOR_SEARCH, crawlers_for, find_crawler, name_crawlers
 from tester.engine.errors import TooLarge
 from tester.engine.findings import Finding
 from tester.engine.matching.patterns import Verdict
@@ -148,7 +149,7 @@ def judge_tests(
             judged[at] = _not_run(test, test.problem)
         else:
             target = normalise(test.url)
-            batches[target.origin, test.crawlers or default][at] = target
+            batches[target.origin, test.crawlers or _crawlers_for_path(target.path, default)][at] = target
     for (origin, names), targets in batches.items():
         source = source_of(origin)
         if isinstance(source, str):
@@ -159,6 +160,11 @@ def judge_tests(
             judged.update(zip(targets, batch, strict=True))
     passed = sum(test.passed for test in judged.values())
     return JudgedTests(len(tests), passed, len(tests) - passed, [judged[at] for at in range(len(tests))])
+
+
+def _crawlers_for_path(path: str, default: tuple[str, ...]) -> tuple[str, ...]:
+    """Whether a picture shows in Google is up to its image crawler, which may have rules of its own."""
+    return (*default, IMAGE_SEARCH.token) if default == DEFAULT_CRAWLERS and is_picture(path) else default
 
 
 @lru_cache(maxsize=256)

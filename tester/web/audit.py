@@ -31,7 +31,7 @@ from tester.visitors import visitor_of
 from tester.web.forms import JobForm, Text
 from tester.web.links import editor_url
 from tester.web.onward import onward_links
-from tester.web.recent_audits import answers_in, recent_answers, recent_audit, recent_source
+from tester.web.recent_audits import answers_in, recent_answers, recent_audit, recent_source, remember_draft
 from tester.web.references import request_to_repeat
 from tester.web.result_page import Action, Download, PageLayout, Query, ResultPage, csv_download
 from tester.web.submitting import form_page, show_form, submit_form, submit_request, takes_uploads_for
@@ -90,12 +90,17 @@ def again(request: HttpRequest) -> HttpResponse:
             job_request = repeated if job is JOB else job_request
             hidden.append(runner.excerpt(earlier, visitor, pages_to_hide, *answers) if answers else {})
             unhidden.append(runner.excerpt(earlier, visitor, pages_found_open) if request.POST.get("opened") else {})
+    published = ""
     if draft := request.POST.get("draft"):
         with suppress(ResultGone):
             tested = runner.excerpt(draft, visitor, tested_pages)
             hidden.append(tested.hidden)
             unhidden.append(tested.unhidden(_given_to_editor(request, tested.source_mark)))
-    return submit_request(request, PAGE, replace(job_request, hidden=joined(*hidden), unhidden=joined(*unhidden)))
+            published = draft
+    response = submit_request(request, PAGE, replace(job_request, hidden=joined(*hidden), unhidden=joined(*unhidden)))
+    if published:
+        remember_draft(request, response, site, published)
+    return response
 
 
 def _given_to_editor(request: HttpRequest, mark: str) -> HiddenPages:

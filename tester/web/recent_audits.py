@@ -3,6 +3,7 @@
 A result's id opens it, and a draft's link may be shared. So the id stays in a cookie, and is not saved with the draft.
 An audit is found by its site, to be run again. The source of a draft's known URLs is found by the draft's mark of it.
 An audit's answers that hide pages are kept here too, since a stored result never changes.
+So is the published draft that an audit was run from, whose `allowed` tests the next draft should pass too.
 """
 
 import re
@@ -33,6 +34,18 @@ def remember_source(
     new = dict.fromkeys([mark_of(result_id), *([_key(audited_site)] if audited_site else [])], result_id)
     if any(name.startswith(_ANSWER) for name in link):
         new[_key(result_id)] = ".".join(list(filter(_PAGE_ANSWER.fullmatch, answers_in(link)))[-_MOST_ANSWERS:])
+    _remember(request, response, new)
+
+
+def remember_draft(request: HttpRequest, response: HttpResponse, site: str, draft_id: str) -> None:
+    _remember(request, response, {_key(f"draft of {site}"): draft_id})
+
+
+def recent_draft(request: HttpRequest, site: str) -> str | None:
+    return _entries(request).get(_key(f"draft of {site}"))
+
+
+def _remember(request: HttpRequest, response: HttpResponse, new: dict[str, str]) -> None:
     entries = {key: it for key, it in _entries(request).items() if key not in new} | new
     value = "|".join(f"{key}:{it}" for key, it in list(entries.items())[-_MOST_ENTRIES:])
     response.set_cookie(_COOKIE, value, _COOKIE_SECONDS, secure=request.is_secure(), httponly=True, samesite="Lax")

@@ -98,3 +98,14 @@ def test_the_offer_of_unsaved_work_is_in_sight_where_a_link_opens_at_an_edit(ope
     expect(page.locator("#proposal")).to_be_visible()
     expect(page.locator("#kept-work")).to_be_focused()
     expect(page.get_by_role("link", name="Go on with it").first).to_be_in_viewport(ratio=1)
+
+
+def test_the_tests_of_unsaved_work_can_join_a_new_draft_of_the_same_site(open_editor, site, live):
+    page = open_editor()
+    page.locator("#tests").fill("blocked /typed-once")
+    page.goto(site.url + "/editor/")
+    page.get_by_label("Your site").fill(live.origin)
+    page.get_by_role("button", name="Open the editor").click()
+    page.get_by_role("button", name="Add its tests").click()
+    expect(page.locator("#tests")).to_have_value("blocked /typed-once\n")
+    expect(page.locator("h1")).to_have_text("0 of 1 tests pass")

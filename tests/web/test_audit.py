@@ -242,8 +242,8 @@ def test_the_published_drafts_tests_have_the_last_word_on_a_hidden_page(client, 
     assert (values(second, "data-problem"), values(second, "data-new")) == ([*warnings, "page-hidden"], warnings)
     third = run_again(client, shop, second, GIFTS_OPEN)
     assert values(third, "data-problem") == [*warnings, "page-hidden"]
-    tests = text(client.get("/editor/", {"from": editing.id_of(third), "correct": "yes"}), "#tests")
-    assert ("blocked /about" in tests, GIFTS in tests) == (True, bool(warnings))
+    tests = editing.fields_of(client.get("/editor/", {"from": editing.id_of(third), "correct": "yes"}))["tests"]
+    assert {" ".join(line.split()) for line in tests.splitlines() if "/" in line} == {"blocked /about", test} - {""}
 
 
 def test_an_owner_who_meant_to_open_a_hidden_page_can_say_so(client, web):
@@ -338,3 +338,13 @@ def test_the_choice_to_remove_a_long_rule_keeps_its_quotes(client, web):
     folder = "/" + "long-" * 30 + "/"
     open_shop(web, f"{RULES}Disallow: {folder}\n", {"/sitemap.xml": urlset([folder + "a"])})
     assert "…”, and so open all" in text(audit(client), "[data-question]")
+
+
+def test_a_published_drafts_tests_are_all_in_the_next_draft(client, web):
+    open_shop(web, WHOLESALE)
+    editor = send_answers(client, audit(client))
+    saved = editing.press(client, editor, "save", tests="allowed /new/a.webp\nblocked /about\n")
+    editing.half_a_minute_passes()
+    second = press(client, editing.check_live(client, saved), "Run the audit again")
+    tests = editing.fields_of(client.get("/editor/", {"from": editing.id_of(second)}))["tests"]
+    assert {("allowed", "/new/a.webp"), ("blocked", "/about")} <= {tuple(it.split()) for it in tests.splitlines()}

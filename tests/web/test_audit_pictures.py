@@ -146,7 +146,7 @@ def test_a_correction_says_which_crawler_it_leaves_without_the_photos_that_it_op
     open_shop(web, GENERAL + NO_IMAGE_SEARCH, {"/": page(HOME), "/sitemap.xml": sitemap(PHOTOS)})
     first = audit(client)
     assert "Googlebot-Image is still kept from 2 of these URLs" in text(first, ".remedy")
-    assert "7 pictures of your sitemap will stay blocked for bingbot and Googlebot-Image: " in text(first, ".remedy")
+    assert "7 pictures of your sitemap will stay blocked for Googlebot-Image: " in text(first, ".remedy")
     editor = send_answers(client, first, "No. Let Googlebot-Image in", "Yes. Open the pictures")
     assert "7 pictures of your sitemap, and closes none" in text(editor, "[data-weighing]")
 
@@ -216,3 +216,35 @@ def test_a_picture_with_a_rule_of_its_own_stays_hidden_when_its_folders_rule_is_
     open_shop(web, GENERAL + "Disallow: /cdn/shop/products/cup.jpg\n", {"/sitemap.xml": sitemap(PHOTOS)})
     draft = editing.draft_of(client, send_answers(client, audit(client), "Remove")).decode()
     assert [decide(draft, path, "Googlebot-Image").verdict for path in PHOTOS[:2]] == ["allowed", "blocked"]
+
+
+def test_freeing_a_dated_upload_opens_no_named_folder_beside_it(client, web):
+    home = page('<h1>Bikes</h1><img src="/wp-content/uploads/2025/01/hero.jpg">')
+    open_shop(web, "User-agent: *\nDisallow: /wp-content/\n", {"/": home})
+    draft = editing.draft_of(client, send_answers(client, audit(client))).decode()
+    paths = ["/wp-content/uploads/2026/03/next.jpg", "/wp-content/uploads/trade/prices.jpg"]
+    assert [decide(draft, path, "Googlebot").verdict for path in paths] == ["allowed", "blocked"]
+
+
+def test_the_question_owns_up_to_what_the_corrections_open(client, web):
+    open_shop(web, GENERAL, {"/": page(HOME), "/sitemap.xml": sitemap(PHOTOS)})
+    assert "No. Open no more than the corrections below do" in text(audit(client), "[data-question]")
+
+
+@pytest.mark.parametrize(
+    ("test", "passes"), [("blocked /trade/a.jpg", 0), ("blocked /trade/a.jpg Googlebot", 1), ("blocked /trade/", 1)]
+)
+def test_a_test_of_a_picture_must_hold_for_image_search_too(client, test, passes):
+    rules = "User-agent: *\nDisallow: /trade/\n\nUser-agent: Googlebot-Image\nDisallow: /old/\n"
+    checked = editing.press(client, editing.start(client, rules.encode()), "check", tests=test)
+    assert f"{passes} of 1 tests pass" in text(checked, "#score")
+
+
+@pytest.mark.parametrize("choice", ["Yes. Open the pictures", "Remove"])
+def test_an_answer_opens_every_type_also_where_a_correction_has_opened_one(client, web, choice):
+    rules = "User-agent: *\nDisallow: /wp-content/\n\nUser-agent: Googlebot-Image\nDisallow: /wp-content/uploads/\n"
+    photo = "/wp-content/uploads/2025/01/hero.jpg"
+    open_shop(web, rules, {"/": page(f'<h1>Bikes</h1><img src="{photo}">'), "/sitemap.xml": sitemap([photo])})
+    draft = editing.draft_of(client, send_answers(client, audit(client), choice)).decode()
+    other = photo.replace(".jpg", ".webp")
+    assert {decide(draft, other, name).verdict for name in ("Googlebot-Image", "bingbot")} == {"allowed"}

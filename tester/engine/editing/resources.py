@@ -72,7 +72,7 @@ def free_pictures(robots: RobotsFile, crawlers: Sequence[Crawler], paths: Sequen
     layout, folder = Layout(robots), picture_folder(paths[0])
     wanted = {}
     types = dict.fromkeys([*PHOTO_TYPES, *(splitext(path.partition("?")[0])[1] for path in paths)])  # noqa: PTH122
-    others = [other for path in paths for other in other_pictures(path)]
+    others = list(dict.fromkeys(other for path in paths for other in other_pictures(path, PHOTO_TYPES)))
     for rule, rules in blocked_by_rule(robots, crawlers, others, budget):
         if rule.line not in layout.injected:
             start = folder if "." in rule.pieces[0] else max(folder, rule.pieces[0], key=len)

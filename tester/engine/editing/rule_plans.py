@@ -9,7 +9,7 @@ from itertools import chain
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from tester.engine.assets import is_about_assets
+from tester.engine.assets import PHOTO_TYPES, is_about_assets, is_picture
 from tester.engine.compare.overlap import shared_forms
 from tester.engine.editing.lines import field_for, outranking_line, padded_line
 from tester.engine.matching.patterns import Rule, Verdict, compile_rules, locate, split_pattern
@@ -123,7 +123,10 @@ class Goal(Struct, frozen=True, dict=True):
     @cached_property
     def probes(self) -> list[str]:
         """The paths on which the goal is tested: the URL itself, and the general forms of its extent."""
-        return list(dict.fromkeys([self.path, *self.forms]))
+        # Whoever blocks a picture's folder means the pictures of other types too, which wider Allow lines may open.
+        hides_pictures = (self.extent, self.wanted) == (Extent.FOLDER, Verdict.BLOCKED) and is_picture(self.path)
+        pictures = [form + it for form in self.forms for it in PHOTO_TYPES] if hides_pictures else []
+        return list(dict.fromkeys([self.path, *self.forms, *pictures]))
 
     def covers(self, pattern: str) -> bool:
         """Whether every URL of the pattern lies in the extent."""

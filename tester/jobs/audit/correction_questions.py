@@ -7,7 +7,8 @@ from itertools import islice
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tester.engine.assets import other_pictures
+from tester.engine.assets import PHOTO_TYPES, other_pictures
+from tester.engine.budget import Budget
 from tester.engine.compare.changes import find_changes
 from tester.engine.compare.summary import summarise
 from tester.engine.crawlers.crawler import ANY, Crawler, Purpose
@@ -19,6 +20,7 @@ from tester.engine.editing.rule_plans import Extent
 from tester.engine.editing.verdict_change import VerdictChange, Whom
 from tester.engine.editing.verdicts import change_verdict
 from tester.engine.matching.patterns import Rule, Verdict
+from tester.engine.matching.robots import RobotsFile
 from tester.engine.matching.verdict import Judge
 from tester.engine.matching.witnesses import blocks_in_general
 from tester.engine.phrases import counted, quoted, shortened
@@ -280,12 +282,15 @@ def _about_folder(corrector: Corrector, folder: str, paths: list[str]) -> _Asked
     hint = f"We saw only the home page’s: {name_paths(paths)}. Others stay blocked unless you open them here."
     kept_from = blocked_pictures(robots, [path for path in paths if path in in_sitemap], budget)
     if blocked := list(kept_from):
-        whom = name_crawlers([crawler.token for rules in kept_from.values() for crawler in rules])
+        kept_from_all = [it.token for it in IMAGE_CRAWLERS if all(it in rules for rules in kept_from.values())]
+        whom = name_crawlers(kept_from_all) or " or ".join(it.token for it in IMAGE_CRAWLERS)
         hint = (
             f"Unless you open them here, {counted(len(blocked), 'picture')} of your sitemap will stay blocked for "
             f"{whom}: {name_paths(blocked)}."
         )
-    question = OwnerQuestion(asked, "No. Leave them as they are", [], PICTURES_BLOCKED, paths, hint)
+    is_partly_open = _count_blocks(robots, paths, budget) < _count_blocks(corrector.start, paths, budget)
+    unchanged = "No. Open no more than the corrections below do" if is_partly_open else "No. Leave them as they are"
+    question = OwnerQuestion(asked, unchanged, [], PICTURES_BLOCKED, paths, hint)
     # To shut a crawler out may be meant, so only the answer about that crawler undoes it.
     crawlers = [it for it in (IMAGE_SEARCH, *MAJOR_SEARCH) if not is_shut_out(robots, it, budget)]
     engines = [*crawlers, *other_engines(robots)]
@@ -306,10 +311,14 @@ def _about_folder(corrector: Corrector, folder: str, paths: list[str]) -> _Asked
     return _Asked(replace(question, choices=choices), edits)
 
 
+def _count_blocks(robots: RobotsFile, pictures: list[str], budget: Budget) -> int:
+    return sum(map(len, blocked_pictures(robots, pictures, budget).values()))
+
+
 def _removal_for_pictures(corrector: Corrector, crawlers: list[Crawler], paths: list[str]) -> Proposal | None:
     """Offer to remove the rules that close a folder, unless they are the platform's or also keep out crawl traps."""
     # A rule that names one picture is likely meant, so only those that catch its neighbours go.
-    others = list(dict.fromkeys(it for path in paths for it in other_pictures(path)))
+    others = list(dict.fromkeys(it for path in paths for it in other_pictures(path, PHOTO_TYPES)))
     removal = corrector.attempt(partial(remove_rules, corrector.robots, crawlers, others, corrector.budget))
     if not (removal and corrector.keeps_defaults(removal)):
         return None

@@ -14,9 +14,10 @@ from tester.jobs.audit.evidence import Audit, HiddenPages
 from tester.jobs.audit.hidden_pages import exposed, joined, without
 from tester.jobs.audit.hosts import main_host, parsed_rules
 from tester.jobs.draft.evidence import Draft
+from tester.jobs.draft.suite import tests_in, tests_to_keep
 from tester.jobs.expectations import JudgedTest
 from tester.jobs.job import Saved
-from tester.lists.expectations import format_test
+from tester.lists.expectations import format_test, format_tests
 
 _MAJOR = [crawler.token for crawler in MAJOR_SEARCH]
 _MOST_TESTS = 1_000
@@ -65,6 +66,14 @@ def tested_pages(saved: Saved) -> TestedPages:
     allowing = (test for test in tests if test.expected is Verdict.ALLOWED)
     passing = (test for test in blocking if test.passed)
     return TestedPages(_pages_of(passing), _pages_of(blocking), _pages_of(allowing), draft.known_mark)
+
+
+def allowing_tests(saved: Saved) -> str:
+    """Return a draft's `allowed` tests. An audit hands on only the `blocked` ones, as hidden pages."""
+    if not isinstance(draft := saved.evidence, Draft):
+        return ""
+    tests = tests_in(tests_to_keep(draft.tests, draft.crawlers))
+    return format_tests(test for test in tests if test.verdict is Verdict.ALLOWED and not test.problem)
 
 
 def _pages_of(tests: Iterable[JudgedTest]) -> HiddenPages:

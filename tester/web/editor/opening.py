@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from tester.engine.errors import Refusal
+from tester.jobs.draft.hiding import allowing_tests
 from tester.jobs.draft.opening import corrected_request, freeing_request, request_from
 from tester.jobs.draft.request import CHANGE_VERDICT, DraftRequest
 from tester.jobs.draft.suite import joined_tests
@@ -38,6 +39,14 @@ def with_source(request: DraftRequest, source_id: str, visitor: Visitor) -> Draf
     # Weighed against itself, a draft that was saved without its starting file would seem to close nothing.
     start = original.start if request.withheld else request.start
     return replace(request, start=start, known_from=original.known_from)
+
+
+def with_tests_of(request: DraftRequest, draft_id: str, visitor: Visitor) -> DraftRequest:
+    """Add the `allowed` tests of the site's last published draft, if that still opens."""
+    try:
+        return replace(request, tests=joined_tests([request.tests, runner.excerpt(draft_id, visitor, allowing_tests)]))
+    except Refusal:
+        return request
 
 
 def open_on(request: DraftRequest, link: Mapping[str, str]) -> EditorForm:

@@ -20,10 +20,10 @@ from tester.queue import runner
 from tester.visitors import REFUSAL_KEY, visitor_of
 from tester.web.editor.form import DOWNLOADS, EditorForm, StartForm
 from tester.web.editor.history import History
-from tester.web.editor.opening import linked_request, open_on, with_source
+from tester.web.editor.opening import linked_request, open_on, with_source, with_tests_of
 from tester.web.editor.saved_page import PAGE
 from tester.web.errors import with_retry_after
-from tester.web.recent_audits import recent_source, remember_source
+from tester.web.recent_audits import recent_draft, recent_source, remember_source
 from tester.web.submitting import form_page, show_form, submit_form, submit_request, takes_uploads_for
 
 
@@ -59,11 +59,14 @@ def _open(request: HttpRequest, link: dict[str, str]) -> HttpResponse:
         return submit_request(request, PAGE, replace(job_request, platform=chosen, check_live=False))
     if source := recent_source(request, job_request.known_mark):
         job_request = with_source(job_request, source, visitor_of(request))
+    is_new_draft = job_request.known_from and not job_request.known_mark
+    if is_new_draft and (published := recent_draft(request, job_request.site)):
+        job_request = with_tests_of(job_request, published, visitor_of(request))
     form = open_on(job_request, link)
     response = _download(request, form) if form.verb in DOWNLOADS else _show_round(request, form)
     if link.get("correct"):
         remember_source(request, response, link["from"], job_request.site, link)
-    elif job_request.known_from and not job_request.known_mark:
+    elif is_new_draft:
         remember_source(request, response, job_request.known_from)
     return response
 

@@ -32,7 +32,7 @@ def freed(rules, *paths, crawlers=(GOOGLEBOT,)):
             [f"/wp-content/plugins/{it}/a.js" for it in "abcd"],
             ["/wp-content/plugins/*.js$", "/wp-content/plugins/*.js?"],
         ),
-        ("/wp-content/", ["/wp-content/uploads/2024/05/a.jpg"], ["/wp-content/uploads/*.jpg$"]),
+        ("/wp-content/", ["/wp-content/uploads/2024/05/a.jpg"], ["/wp-content/uploads/20*.jpg$"]),
         ("/static/", ["/static/version1712/theme/a.css"], ["/static/*.css$", "/static/*.css?"]),
         ("/themes/shop2020/", ["/themes/shop2020/a.css"], ["/themes/shop2020/*.css$", "/themes/shop2020/*.css?"]),
         ("/members/", ["/members/logo.png"], ["/members/logo.png$"]),

@@ -9,6 +9,7 @@ from tester.engine.editing.rule_plans import Extent
 from tester.engine.editing.verdict_change import VerdictChange, Whom
 from tester.engine.editing.verdicts import change_verdict
 from tester.engine.matching.patterns import Verdict
+from tester.engine.matching.robots import RobotsFile
 from tests.engine import helpers
 from tests.engine.editing.helpers import (
     CDN,
@@ -312,3 +313,10 @@ def test_what_opens_to_search_engines_opens_to_the_live_test(key):
     made = proposal(key, "User-agent: * | Disallow: /x | User-agent: Googlebot | Disallow: /shop/", wish=asked)
     names = ("Googlebot", "Google-InspectionTool", "Google-CloudVertexBot")
     assert [decide(made.data, "/shop/", name).verdict for name in names] == ["allowed", "allowed", "blocked"]
+
+
+def test_blocking_a_pictures_folder_closes_it_to_pictures_of_every_type():
+    robots = RobotsFile(b"User-agent: *\nAllow: /up/*.jpg\nAllow: /up/*.webp\nDisallow: /up/\n")
+    change = wish("Googlebot", "/up/t/a.jpg", Verdict.BLOCKED)
+    edited = change_verdict(robots, change, Extent.FOLDER, Whom.EVERYONE, Budget(10))[0].data.decode()
+    assert [decide(edited, path).verdict for path in ("/up/t/b.webp", "/up/b.webp")] == ["blocked", "allowed"]

@@ -1,6 +1,7 @@
 """What can be told from a path or a pattern alone about styles, scripts, fonts and images."""
 
 import re
+from collections.abc import Iterable
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -78,6 +79,11 @@ def picture_folder(path: str) -> str:
     return "/".join(["", *takewhile(lambda part: not _CHANGING.search(part), folders), ""])
 
 
+def start_of_pictures(folder: str, paths: Iterable[str]) -> str:
+    """Beside the uploads that are filed by year stand folders that a person has named, and those may be private."""
+    return folder + "20" if all(_YEAR_FOLDER.match(path, len(folder)) for path in paths) else folder
+
+
 def other_pictures(path: str, photo_types: tuple[str, ...] = PHOTO_TYPES[:1]) -> list[str]:
     """Make up the paths of pictures beside this one: one of its type, and photos. A site's top folder has none."""
     file, mark, query = path.partition("?")
@@ -103,11 +109,10 @@ def stable_place(path: str) -> StablePlace | None:
         name, equals, _ = query.partition("=")
         return StablePlace(file + (mark or "$") + (name + equals if equals else ""))
     ending = file_type[0] + (mark or "$")
-    # Beside the uploads that are filed by year stand folders that a person has named, and those may be private.
-    if file_type["image"] and is_about_assets(folder) and _YEAR_FOLDER.match(file, len(folder)):
-        return StablePlace(folder + "20", "*" + ending, holds_images=True)
-    if not file_type["image"] or is_about_assets(folder):
-        return StablePlace(folder, "*" + ending, bool(file_type["image"]))
+    if not file_type["image"]:
+        return StablePlace(folder, "*" + ending)
+    if is_about_assets(folder):
+        return StablePlace(start_of_pictures(folder, [file]), "*" + ending, holds_images=True)
     # Any other folder may hold pictures that are not meant to be found.
     if changes_at is None:
         return StablePlace(file + (mark or "$"))

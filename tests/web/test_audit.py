@@ -348,3 +348,11 @@ def test_a_published_drafts_tests_are_all_in_the_next_draft(client, web):
     second = press(client, editing.check_live(client, saved), "Run the audit again")
     tests = editing.fields_of(client.get("/editor/", {"from": editing.id_of(second)}))["tests"]
     assert {("allowed", "/new/a.webp"), ("blocked", "/about")} <= {tuple(it.split()) for it in tests.splitlines()}
+
+
+def test_narrowing_a_rule_opens_no_cart_unasked(client, web):
+    open_shop(web, "User-agent: *\nDisallow: /car\n", {"/sitemap.xml": urlset(["/care-guides/", "/cart/"])})
+    report = audit(client)
+    lines = draft_lines(client, send_answers(client, report))
+    assert ("Disallow: /car" in lines, "Disallow: /cart" in lines) == (False, True)
+    assert "/cart/ is in your sitemap" in text(report, "[data-question]")

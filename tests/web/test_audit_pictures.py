@@ -248,3 +248,27 @@ def test_an_answer_opens_every_type_also_where_a_correction_has_opened_one(clien
     draft = editing.draft_of(client, send_answers(client, audit(client), choice)).decode()
     other = photo.replace(".jpg", ".webp")
     assert {decide(draft, other, name).verdict for name in ("Googlebot-Image", "bingbot")} == {"allowed"}
+
+
+def test_opening_the_dated_uploads_leaves_a_named_folder_to_its_own_question(client, web):
+    photos = ["/wp-content/uploads/2025/01/fern.jpg", "/wp-content/uploads/wholesale/prices.jpg"]
+    open_shop(web, "User-agent: *\nDisallow: /wp-content/\n", {"/sitemap.xml": sitemap(photos)})
+    editor = send_answers(client, audit(client), "Yes. Open the pictures in /wp-content/uploads/ that")
+    draft = editing.draft_of(client, editor).decode()
+    assert [decide(draft, path, "Googlebot-Image").verdict for path in photos] == ["allowed", "blocked"]
+
+
+def test_an_answer_names_the_other_folders_whose_listed_pictures_it_opens(client, web):
+    open_shop(web, "User-agent: *\nDisallow: /img/\n", {"/sitemap.xml": sitemap(["/img/a.jpg", "/img/trade/b.jpg"])})
+    assert ".gif). This also opens the pictures in /img/trade/" in text(audit(client), ".remedy")
+
+
+def test_a_listed_picture_with_a_passing_blocked_test_is_hidden_on_purpose(client, web):
+    rules = f"Sitemap: {SHOP}/sitemap.xml\nUser-agent: *\nDisallow: /trade/\n"
+    open_shop(web, rules, {"/sitemap.xml": sitemap(["/trade/a.jpg"])})
+    first = audit(client)
+    saved = editing.press(client, send_answers(client, first), "save", tests="blocked /trade/a.jpg")
+    editing.half_a_minute_passes()
+    second = client.post("/audit/again/", {"site": SHOP, "draft": editing.id_of(saved)}, follow=True)
+    assert (editing.tone(first), editing.tone(second)) == ("unsure", "good")
+    assert not dom(second).css("[data-fixed]")

@@ -23,6 +23,7 @@ from tester.engine.phrases import counted, listed, quoted
 from tester.engine.syntax.edits import Edit, replace_line
 from tester.engine.syntax.escapes import encode_pattern
 from tester.engine.syntax.parser import Field, Record
+from tester.engine.utility_pages import looks_like_utility
 
 # The last three keep /admin.php, /es-mx/ and /tmp_old/ closed, where the rule does end with a word.
 _WORD_ENDS = ("/", "$", "?", ".", "-", "_")
@@ -34,6 +35,7 @@ def is_sure_accident(rule: Rule, path: str) -> bool:
     """Tell whether a rule catches a path only because another word starts alike, as `/es` does /essentials/.
 
     Whoever writes a wildcard means more than one word, and `/tag` may well be meant for /tags/ and /tag2/.
+    Nor is it sure that a cart or a login is blocked by accident, whatever the rule.
     """
     end = path.find("/", len(rule.pattern))
     return _cuts_another_word(rule, path if end < 0 else path[:end])
@@ -42,7 +44,7 @@ def is_sure_accident(rule: Rule, path: str) -> bool:
 # Thousands of a sitemap's URLs may share one folder.
 @lru_cache(maxsize=256)
 def _cuts_another_word(rule: Rule, path: str) -> bool:
-    if re.search(r"[*?$]", rule.pattern) or not word_cut_by(rule, path):
+    if re.search(r"[*?$]", rule.pattern) or not word_cut_by(rule, path) or looks_like_utility(path):
         return False
     return not _PLURAL_OR_NUMBER.match(path, len(rule.pattern))
 

@@ -4,7 +4,14 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from os.path import commonprefix, splitext
 
-from tester.engine.assets import PHOTO_TYPES, StablePlace, other_pictures, picture_folder, stable_place
+from tester.engine.assets import (
+    PHOTO_TYPES,
+    StablePlace,
+    other_pictures,
+    picture_folder,
+    stable_place,
+    start_of_pictures,
+)
 from tester.engine.budget import Budget
 from tester.engine.crawlers.crawler import ANY_OTHER, Crawler
 from tester.engine.crawlers.names import name_crawlers
@@ -70,17 +77,18 @@ def free_pictures(robots: RobotsFile, crawlers: Sequence[Crawler], paths: Sequen
     """Let the crawlers fetch the other pictures in the folder of these. Its pages and other files stay blocked."""
     require_rules_file(robots)
     layout, folder = Layout(robots), picture_folder(paths[0])
-    wanted = {}
+    wanted, shared = {}, start_of_pictures(folder, paths)
     types = dict.fromkeys([*PHOTO_TYPES, *(splitext(path.partition("?")[0])[1] for path in paths)])  # noqa: PTH122
     others = list(dict.fromkeys(other for path in paths for other in other_pictures(path, PHOTO_TYPES)))
     for rule, rules in blocked_by_rule(robots, crawlers, others, budget):
         if rule.line not in layout.injected:
-            start = folder if "." in rule.pieces[0] else max(folder, rule.pieces[0], key=len)
+            start = shared if "." in rule.pieces[0] else max(shared, rule.pieces[0], key=len)
             wanted[rule, rules] = [StablePlace(start, f"*{it}", holds_images=True) for it in types]
     if not wanted:
         raise NoEdit(notice("no-such-edit"))
     edited, scopes = _opened(layout, wanted)
-    offer = Offer("pictures", f"Open the pictures in {shortened(folder)} ({listed(list(types), len(types))})", False)
+    where = shortened(folder) + ("" if shared == folder else " that are filed by year")
+    offer = Offer("pictures", f"Open the pictures in {where} ({listed(list(types), len(types))})", False)
     return confirm(robots, edited, offer, budget, scopes=merged_scopes(scopes))
 
 

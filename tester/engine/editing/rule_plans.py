@@ -123,8 +123,9 @@ class Goal(Struct, frozen=True, dict=True):
     @cached_property
     def probes(self) -> list[str]:
         """The paths on which the goal is tested: the URL itself, and the general forms of its extent."""
-        # Whoever blocks a picture's folder means the pictures of other types too, which wider Allow lines may open.
-        hides_pictures = (self.extent, self.wanted) == (Extent.FOLDER, Verdict.BLOCKED) and is_picture(self.path)
+        # Whoever blocks a folder of pictures means those of every type, which wider Allow lines may open.
+        may_hold_pictures = is_picture(self.path) or is_about_assets(folder_of(self.path))
+        hides_pictures = (self.extent, self.wanted) == (Extent.FOLDER, Verdict.BLOCKED) and may_hold_pictures
         pictures = [form + it for form in self.forms for it in PHOTO_TYPES] if hides_pictures else []
         return list(dict.fromkeys([self.path, *self.forms, *pictures]))
 

@@ -72,7 +72,8 @@ def change_verdict(
         raise NoEdit(notice("star-in-url"))
     planner = _Planner(robots, change.crawler, change.others, goal, whom, budget)
     if not planner.unmet(robots):
-        raise NoEdit(notice("already-so"))
+        lines = [] if extent is Extent.URL else planner.lines_that_differ(robots)
+        raise NoEdit(notice("already-so:mostly", where=on_lines(lines)) if lines else notice("already-so"))
     if (extent, goal.wanted) == (Extent.SITE, Verdict.ALLOWED) and _is_shut_out_by_cdn(robots, change.crawler):
         # An `Allow: /` of the owner's would win the tie, and open even what the * rules block.
         raise NoEdit(notice("blocked-by-cdn"))
@@ -311,6 +312,11 @@ class _Planner(Struct, frozen=True, dict=True):
         if rule.verdict is self.goal.wanted is Verdict.BLOCKED and party.is_named and is_for_goal:
             return RulePlan(way, added=tuple(repeat_rules([rule], star, party.selection.rules, self.budget)))
         return None
+
+    def lines_that_differ(self, robots: RobotsFile) -> list[int]:
+        """Return the lines that give some URLs of the extent the other verdict."""
+        readers = {(robots.read_by(it).rules_for(it), it.reading_used) for it in self.audience}
+        return sorted({line for reader in readers for line in _exceptions(self.goal, *reader, self.budget)})
 
     def _caveats(self, edited: RobotsFile) -> Iterator[Notice]:
         """Say where the edit does less than its title. It never does more."""

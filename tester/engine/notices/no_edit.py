@@ -5,6 +5,9 @@ from tester.engine.notices.wording import DOUBT, INFO, Wording
 WORDINGS = {
     "no-edit-asked": Wording(INFO, "No edit was asked for", "Choose any of repair, tidy, block and allow."),
     "already-so": Wording(INFO, "Nothing to change", "The file already does this."),
+    "already-so:mostly": Wording(
+        INFO, "There are exceptions", "The file already does this, but not for the URLs that match {where}."
+    ),
     "already-so:blocked": Wording(INFO, "Nothing to change", "The file already blocks all {crawlers}."),
     "already-so:allowed": Wording(INFO, "Nothing to change", "The file already allows {crawlers}."),
     "already-so:test": Wording(INFO, "Nothing to change", "That test no longer fails."),

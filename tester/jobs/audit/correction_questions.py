@@ -7,7 +7,7 @@ from itertools import islice
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tester.engine.assets import PHOTO_TYPES, other_pictures
+from tester.engine.assets import PHOTO_TYPES, other_pictures, picture_folder
 from tester.engine.budget import Budget
 from tester.engine.compare.changes import find_changes
 from tester.engine.compare.summary import summarise
@@ -300,13 +300,16 @@ def _about_folder(corrector: Corrector, folder: str, paths: list[str]) -> _Asked
     if removal := _removal_for_pictures(corrector, engines, paths):
         ways[_REMOVAL.format(title=removal.title)] = removal
     choices, edits = [], {}
+    elsewhere = blocked_pictures(robots, [path for path in in_sitemap if picture_folder(path) != folder], budget)
     for label, edit in ways.items():
         still_blocked = blocked_pictures(robots.with_data(edit.data), blocked, budget)
         left = [path for path, rules in still_blocked.items() if not rules.keys().isdisjoint(crawlers)]
         but = f", but for {name_paths(left)}, which a narrower rule blocks" if left else ""
         shut = name_crawlers([it.token for it in IMAGE_CRAWLERS if it not in crawlers])
         unless = f". They stay closed to {shut}, unless you let it in too" if shut else ""
-        choices.append(Choice(fingerprint(folder, edit.key), label + but + unless))
+        opened = elsewhere.keys() - blocked_pictures(robots.with_data(edit.data), list(elsewhere), budget).keys()
+        too = f". This also opens the pictures in {name_paths(sorted(by_folder(opened)))}" if opened else ""
+        choices.append(Choice(fingerprint(folder, edit.key), label + but + unless + too))
         edits[choices[-1].key] = edit
     return _Asked(replace(question, choices=choices), edits)
 

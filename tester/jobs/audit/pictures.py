@@ -68,7 +68,9 @@ def picture_problems(site: Site, listed_urls: ListedUrls, host: HostFile, budget
     """Yield one problem for each folder. Pictures that a sitemap lists tell it best."""
     found = _half_open_folders(site, host, budget)
     if site.sitemaps:
-        found |= _listed_pictures(site.sitemaps, listed_urls.pictures.get(host.origin, {}), host, budget)
+        pictures = listed_urls.pictures.get(host.origin, {})
+        wanted = {path: sitemap for path, sitemap in pictures.items() if path not in site.hidden}
+        found |= _listed_pictures(site.sitemaps, wanted, host, budget)
     for folder, finding in found.items():
         yield replace(
             finding, site=host.origin, is_editable=is_editable(host), fingerprints=[folder_fingerprint(folder)]

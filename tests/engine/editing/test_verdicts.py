@@ -5,6 +5,7 @@ import pytest
 from tester.engine.budget import Budget
 from tester.engine.crawlers.names import find_crawler
 from tester.engine.editing.lines import PADDING_NOTE
+from tester.engine.editing.proposal import NoEdit
 from tester.engine.editing.rule_plans import Extent
 from tester.engine.editing.verdict_change import VerdictChange, Whom
 from tester.engine.editing.verdicts import change_verdict
@@ -315,8 +316,15 @@ def test_what_opens_to_search_engines_opens_to_the_live_test(key):
     assert [decide(made.data, "/shop/", name).verdict for name in names] == ["allowed", "allowed", "blocked"]
 
 
-def test_blocking_a_pictures_folder_closes_it_to_pictures_of_every_type():
-    robots = RobotsFile(b"User-agent: *\nAllow: /up/*.jpg\nAllow: /up/*.webp\nDisallow: /up/\n")
-    change = wish("Googlebot", "/up/t/a.jpg", Verdict.BLOCKED)
+@pytest.mark.parametrize("asked", ["/img/t/a.jpg", "/img/t/"])
+def test_blocking_a_folder_of_pictures_closes_it_to_pictures_of_every_type(asked):
+    robots = RobotsFile(b"User-agent: *\nAllow: /img/*.jpg\nAllow: /img/*.webp\nDisallow: /img/\n")
+    change = wish("Googlebot", asked, Verdict.BLOCKED)
     edited = change_verdict(robots, change, Extent.FOLDER, Whom.EVERYONE, Budget(10))[0].data.decode()
-    assert [decide(edited, path).verdict for path in ("/up/t/b.webp", "/up/b.webp")] == ["blocked", "allowed"]
+    assert [decide(edited, path).verdict for path in ("/img/t/b.webp", "/img/b.webp")] == ["blocked", "allowed"]
+
+
+def test_a_folder_that_is_blocked_but_for_some_files_is_not_simply_called_blocked():
+    robots = RobotsFile(b"User-agent: *\nAllow: /docs/*.pdf\nDisallow: /docs/\n")
+    with pytest.raises(NoEdit, match="not for the URLs that match line 2"):
+        change_verdict(robots, wish("Googlebot", "/docs/t/", Verdict.BLOCKED), Extent.FOLDER, Whom.EVERYONE, Budget(10))

@@ -271,4 +271,25 @@ def test_a_listed_picture_with_a_passing_blocked_test_is_hidden_on_purpose(clien
     editing.half_a_minute_passes()
     second = client.post("/audit/again/", {"site": SHOP, "draft": editing.id_of(saved)}, follow=True)
     assert (editing.tone(first), editing.tone(second)) == ("unsure", "good")
-    assert not dom(second).css("[data-fixed]")
+    assert not dom(second).css("[data-fixed], [data-still-blocked]")
+
+
+@pytest.mark.parametrize("own_rule", ["/*.jpg$", "/", "/wp-content/"])
+def test_no_answer_gives_image_search_the_pictures_that_the_general_rules_hide(client, web, own_rule):
+    private = "/wp-content/uploads/wholesale/"
+    rules = f"User-agent: *\nDisallow: {private}\n\nUser-agent: Googlebot-Image\nDisallow: {own_rule}\n"
+    photo = "/wp-content/uploads/2025/01/tea.jpg"
+    open_shop(web, rules, {"/sitemap.xml": sitemap([photo])})
+    report = audit(client)
+    keys = [it.attributes["value"] for it in dom(report).css("[data-question] [type=radio]:not([checked])")]
+    assert keys
+    for key in keys:
+        draft = editing.draft_of(client, send_answers(client, report, **{"answer-1": key})).decode()
+        verdicts = [decide(draft, path, "Googlebot-Image").verdict for path in (photo, private + "prices.jpg")]
+        assert verdicts == ["allowed", "blocked"]
+
+
+def test_an_answer_names_a_hidden_folder_that_it_opens_to_image_search(client, web):
+    rules = "User-agent: *\nDisallow: /img/trade/\n\nUser-agent: Googlebot-Image\nDisallow: /img/\n"
+    open_shop(web, rules, {"/sitemap.xml": sitemap(["/img/a.jpg"])})
+    assert "This also opens the pictures in /img/trade/" in text(audit(client), "[data-question]")

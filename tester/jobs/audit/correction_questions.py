@@ -8,7 +8,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tester.engine.assets import PHOTO_TYPES, other_pictures, picture_folder
-from tester.engine.budget import Budget
 from tester.engine.compare.changes import find_changes
 from tester.engine.compare.summary import summarise
 from tester.engine.crawlers.crawler import ANY, Crawler, Purpose
@@ -20,7 +19,6 @@ from tester.engine.editing.rule_plans import Extent
 from tester.engine.editing.verdict_change import VerdictChange, Whom
 from tester.engine.editing.verdicts import change_verdict
 from tester.engine.matching.patterns import Rule, Verdict
-from tester.engine.matching.robots import RobotsFile
 from tester.engine.matching.verdict import Judge
 from tester.engine.matching.witnesses import blocks_in_general
 from tester.engine.phrases import counted, quoted, shortened
@@ -33,8 +31,10 @@ from tester.jobs.audit.pictures import (
     PICTURES_BLOCKED,
     blocked_pictures,
     by_folder,
+    exposed_pictures,
     in_closed_folders,
     is_shut_out,
+    newly_fetched,
 )
 from tester.jobs.audit.problems import fingerprint
 from tester.jobs.files import findings_of
@@ -156,7 +156,9 @@ def _about_pages(corrector: Corrector, rule: Rule, paths: list[str]) -> _Asked:
         question = OwnerQuestion(asked, "No. Leave it blocked", [], paths=paths)
     else:
         asked = f"{name_paths(paths)} {are} in your sitemap, and blocked by {text}. Should {they} be found in search?"
-        hide = Choice(HIDE + fingerprint(rule.pattern), f"No, {they} {are} hidden on purpose. Do not ask again")
+        hide = Choice(
+            HIDE + fingerprint(rule.pattern), f"No, {they} {are} hidden on purpose. Keep that for “Run again”"
+        )
         hint = (
             f"Search engines cannot read {them} unless you choose to open {them} here. "
             "Google may still list a blocked page’s address, with no description. Only a password keeps a page private."
@@ -288,7 +290,7 @@ def _about_folder(corrector: Corrector, folder: str, paths: list[str]) -> _Asked
             f"Unless you open them here, {counted(len(blocked), 'picture')} of your sitemap will stay blocked for "
             f"{whom}: {name_paths(blocked)}."
         )
-    is_partly_open = _count_blocks(robots, paths, budget) < _count_blocks(corrector.start, paths, budget)
+    is_partly_open = newly_fetched(corrector.start, robots, paths, budget)
     unchanged = "No. Open no more than the corrections below do" if is_partly_open else "No. Leave them as they are"
     question = OwnerQuestion(asked, unchanged, [], PICTURES_BLOCKED, paths, hint)
     # To shut a crawler out may be meant, so only the answer about that crawler undoes it.
@@ -300,36 +302,31 @@ def _about_folder(corrector: Corrector, folder: str, paths: list[str]) -> _Asked
     if removal := _removal_for_pictures(corrector, engines, paths):
         ways[_REMOVAL.format(title=removal.title)] = removal
     choices, edits = [], {}
-    elsewhere = blocked_pictures(robots, [path for path in in_sitemap if picture_folder(path) != folder], budget)
+    elsewhere = [path for path in in_sitemap if picture_folder(path) != folder]
     for label, edit in ways.items():
-        still_blocked = blocked_pictures(robots.with_data(edit.data), blocked, budget)
+        edited = robots.with_data(edit.data)
+        still_blocked = blocked_pictures(edited, blocked, budget)
         left = [path for path, rules in still_blocked.items() if not rules.keys().isdisjoint(crawlers)]
         but = f", but for {name_paths(left)}, which a narrower rule blocks" if left else ""
         shut = name_crawlers([it.token for it in IMAGE_CRAWLERS if it not in crawlers])
         unless = f". They stay closed to {shut}, unless you let it in too" if shut else ""
-        opened = elsewhere.keys() - blocked_pictures(robots.with_data(edit.data), list(elsewhere), budget).keys()
+        opened = newly_fetched(robots, edited, elsewhere, budget) | exposed_pictures(robots, edited, budget)
         too = f". This also opens the pictures in {name_paths(sorted(by_folder(opened)))}" if opened else ""
         choices.append(Choice(fingerprint(folder, edit.key), label + but + unless + too))
         edits[choices[-1].key] = edit
     return _Asked(replace(question, choices=choices), edits)
 
 
-def _count_blocks(robots: RobotsFile, pictures: list[str], budget: Budget) -> int:
-    return sum(map(len, blocked_pictures(robots, pictures, budget).values()))
-
-
 def _removal_for_pictures(corrector: Corrector, crawlers: list[Crawler], paths: list[str]) -> Proposal | None:
-    """Offer to remove the rules that close a folder, unless they are the platform's or also keep out crawl traps."""
+    """Offer to remove the rules that close a folder, unless they are the platform's, or guard something else too."""
     # A rule that names one picture is likely meant, so only those that catch its neighbours go.
     others = list(dict.fromkeys(it for path in paths for it in other_pictures(path, PHOTO_TYPES)))
     removal = corrector.attempt(partial(remove_rules, corrector.robots, crawlers, others, corrector.budget))
     if not (removal and corrector.keeps_defaults(removal)):
         return None
-    before, after = (
-        blocked_by_rule(robots, crawlers, [_PAGE_WITH_QUERY], corrector.budget)
-        for robots in (corrector.robots, corrector.robots.with_data(removal.data))
-    )
-    return removal if len(before) == len(after) else None
+    old, new, budget = corrector.robots, corrector.robots.with_data(removal.data), corrector.budget
+    before, after = (blocked_by_rule(robots, crawlers, [_PAGE_WITH_QUERY], budget) for robots in (old, new))
+    return removal if len(before) == len(after) and not exposed_pictures(old, new, budget) else None
 
 
 def _about_repairs(corrector: Corrector) -> Iterator[_Asked]:

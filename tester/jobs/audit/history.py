@@ -263,7 +263,8 @@ def _without_hidden(problems: Iterable[Finding], exam: Examination) -> Iterator[
     """A block that its owner turns out to mean was never a fault, and nor was an opening, so neither gets fixed."""
     hidden = {host.origin + path for host in exam.own for path in exam.site.hidden}
     for problem in problems:
-        if problem.code in ("sitemap-url-blocked", "link-blocked") and not hidden.isdisjoint(problem.urls):
+        may_be_meant = problem.code in ("sitemap-url-blocked", "link-blocked", LISTED_PICTURES_BLOCKED)
+        if may_be_meant and not hidden.isdisjoint(problem.urls):
             if urls := [url for url in problem.urls if url not in hidden]:
                 meant = counted(len(problem.urls) - len(urls), "of them is", "of them are")
                 message = f"{problem.message} {meant} hidden on purpose, and not counted here."

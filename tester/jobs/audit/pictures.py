@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from tester.engine.assets import SHOP_PICTURES, other_pictures, picture_folder
+from tester.engine.assets import PHOTO_TYPES, SHOP_PICTURES, other_pictures, picture_folder
 from tester.engine.budget import Budget
-from tester.engine.crawlers.crawler import Crawler
+from tester.engine.crawlers.crawler import ANY_OTHER, Crawler
 from tester.engine.crawlers.names import GOOGLEBOT, IMAGE_SEARCH, KNOWN, name_crawlers
 from tester.engine.editing.resources import blocked_by_rule
 from tester.engine.findings import NOTE, WARNING, Finding, make_finding
-from tester.engine.matching.patterns import Rule
+from tester.engine.matching.patterns import Rule, Verdict
 from tester.engine.matching.robots import RobotsFile
 from tester.engine.matching.witnesses import whole_site_block
 from tester.engine.phrases import counted, listed, quoted, shortened
@@ -44,6 +44,20 @@ def blocked_pictures(robots: RobotsFile, paths: Sequence[str], budget: Budget) -
                 for path in own:
                     blocked.setdefault(path, {})[crawler] = rule
     return blocked
+
+
+def newly_fetched(old: RobotsFile, new: RobotsFile, paths: Sequence[str], budget: Budget) -> set[str]:
+    """Return the pictures that an edit opens to some image crawler."""
+    before, after = (blocked_pictures(robots, paths, budget) for robots in (old, new))
+    return {path for path, rules in before.items() if rules.keys() - after.get(path, {}).keys()}
+
+
+def exposed_pictures(old: RobotsFile, new: RobotsFile, budget: Budget) -> set[str]:
+    """Make up pictures that the general rules hide, and return those that an edit opens to a crawler with its own."""
+    blocks = (rule for rule in new.google.rules_for(ANY_OTHER).rules if rule.verdict is Verdict.BLOCKED)
+    starts = {rule.pieces[0] for rule in blocks if rule.pieces[0].startswith("/")}
+    paths = [f"{start}any-picture{it}" for start in starts for it in PHOTO_TYPES]
+    return newly_fetched(old, new, paths, budget).intersection(blocked_pictures(new, paths, budget))
 
 
 def by_folder(paths: Iterable[str]) -> dict[str, list[str]]:

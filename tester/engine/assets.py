@@ -31,6 +31,7 @@ SHOP_PICTURES = "/cdn/shop/"
 """Shopify serves all the photos of a store's products and collections from the folders in this one."""
 PHOTO_TYPES = (".jpg", ".JPG", ".jpeg", ".png", ".webp", ".gif")
 """Rules tell capitals apart, and cameras write them."""
+_USUAL_PHOTO_TYPES = (".jpg", ".png", ".webp")
 
 
 class StablePlace(NamedTuple):
@@ -84,7 +85,7 @@ def start_of_pictures(folder: str, paths: Iterable[str]) -> str:
     return folder + "20" if all(_YEAR_FOLDER.match(path, len(folder)) for path in paths) else folder
 
 
-def other_pictures(path: str, photo_types: tuple[str, ...] = PHOTO_TYPES[:1]) -> list[str]:
+def other_pictures(path: str, photo_types: tuple[str, ...] = _USUAL_PHOTO_TYPES) -> list[str]:
     """Make up the paths of pictures beside this one: one of its type, and photos. A site's top folder has none."""
     file, mark, query = path.partition("?")
     file_type = _FILE_TYPE.search(file)

@@ -12,7 +12,7 @@ from hashlib import sha256
 
 from django.http import HttpRequest, HttpResponse
 
-from tester.jobs.audit.correction_questions import HIDE, SHOW
+from tester.jobs.audit.owner_question import HIDE, SHOW
 from tester.jobs.draft.request import mark_of
 
 _COOKIE = "audits"

@@ -293,3 +293,14 @@ def test_an_answer_names_a_hidden_folder_that_it_opens_to_image_search(client, w
     rules = "User-agent: *\nDisallow: /img/trade/\n\nUser-agent: Googlebot-Image\nDisallow: /img/\n"
     open_shop(web, rules, {"/sitemap.xml": sitemap(["/img/a.jpg"])})
     assert "This also opens the pictures in /img/trade/" in text(audit(client), "[data-question]")
+
+
+def test_a_correction_that_opens_one_type_of_picture_asks_about_the_others(client, web):
+    photo = "/wp-content/uploads/2025/01/brie.jpg"
+    routes = {"/": page(f'<h1>Cheese</h1><img src="{photo}">'), "/sitemap.xml": sitemap([photo])}
+    shop = open_shop(web, "User-agent: *\nDisallow: /wp-content/\n", routes)
+    first = audit(client)
+    opened = editing.draft_of(client, send_answers(client, first, "Yes. Open the pictures")).decode()
+    assert decide(opened, photo.replace(".jpg", ".png"), "Googlebot-Image").verdict == "allowed"
+    second = run_again(client, shop, first, editing.draft_of(client, send_answers(client, first)).decode())
+    assert "pictures-blocked" in values(second, "data-problem")

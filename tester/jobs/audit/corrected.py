@@ -19,7 +19,7 @@ from tester.engine.platforms.recognition import platform_of
 from tester.engine.urls import normalise
 from tester.jobs.audit.blocks import is_block
 from tester.jobs.audit.correctable import blocked_pages
-from tester.jobs.audit.correction_questions import HIDE, OwnerQuestion, apply_answers, questions_for
+from tester.jobs.audit.correction_questions import apply_answers, questions_for
 from tester.jobs.audit.corrections import Correction, Corrector
 from tester.jobs.audit.evidence import Audit, HiddenPages
 from tester.jobs.audit.examination import Examination
@@ -27,6 +27,7 @@ from tester.jobs.audit.file_problems import is_editable
 from tester.jobs.audit.hidden_pages import joined
 from tester.jobs.audit.hosts import short_name
 from tester.jobs.audit.known_urls import known_urls_of
+from tester.jobs.audit.owner_question import HIDE, OwnerQuestion
 from tester.jobs.audit.pictures import PICTURE_CODES, PICTURES_BLOCKED, blocked_pictures, in_closed_folders
 from tester.jobs.audit.site_platform import guess_platform
 from tester.jobs.compare.report import CompareReport, report_on_edit

@@ -75,7 +75,8 @@ def test_publishing_the_corrected_file_fixes_every_sure_fault_and_closes_nothing
 
     unchanged = report_of(JOB, again).sites[0]
     assert (unchanged.since.fixed, unchanged.since.partly_fixed, unchanged.plan.left) == ([], [], [])
-    assert [question.paths for question in unchanged.plan.questions] == [[path] for path in site.on_purpose]
+    about_pages = [question.paths for question in unchanged.plan.questions if question.code != "pictures-blocked"]
+    assert about_pages == [[path] for path in site.on_purpose]
 
     new = unchanged.plan.corrected.data
     known = [*site.pages, *(path for _, path in RESOURCES.values())]
@@ -94,8 +95,11 @@ def test_publishing_the_corrected_file_fixes_every_sure_fault_and_closes_nothing
     assert {tuple(fault.urls) for fault in after.faults} == set(map(tuple, meant))
     # The fix of a line is told once, however many problems that line had.
     faulty_lines = {line for fault in unchanged.faults if fault.urls not in meant for line in fault.lines}
-    assert faulty_lines <= {line for fixed in after.since.fixed for line in fixed.lines}
-    assert (after.since.partly_fixed, after.since.not_rechecked) == ([], [])
+    assert faulty_lines <= {line for it in (*after.since.fixed, *after.since.partly_fixed) for line in it.lines}
+    # Only the owner's answer opens the other types of picture in a folder.
+    in_part = {url for it in after.since.partly_fixed for url in it.urls}
+    asked = {SHOP + path for it in unchanged.plan.questions if it.code == "pictures-blocked" for path in it.paths}
+    assert (in_part, after.since.not_rechecked) == (asked, [])
     assert (after.since.new, after.plan.corrected) == ([], None)
 
 

@@ -3,7 +3,7 @@
 A result's id opens it, and a draft's link may be shared. So the id stays in a cookie, and is not saved with the draft.
 An audit is found by its site, to be run again. The source of a draft's known URLs is found by the draft's mark of it.
 An audit's answers that hide pages are kept here too, since a stored result never changes.
-So is the published draft that an audit was run from, whose `allowed` tests the next draft should pass too.
+So is the published draft that an audit was run from, whose tests the next draft should pass too.
 """
 
 import re

@@ -342,12 +342,13 @@ def test_the_choice_to_remove_a_long_rule_keeps_its_quotes(client, web):
 
 def test_a_published_drafts_tests_are_all_in_the_next_draft(client, web):
     open_shop(web, WHOLESALE)
-    editor = send_answers(client, audit(client))
-    saved = editing.press(client, editor, "save", tests="allowed /new/a.webp\nblocked /about\n")
+    first = audit(client)
+    saved = editing.press(client, send_answers(client, first), "save", tests="allowed /new/a.webp\nblocked /about\n")
     editing.half_a_minute_passes()
     second = press(client, editing.check_live(client, saved), "Run the audit again")
-    tests = editing.fields_of(client.get("/editor/", {"from": editing.id_of(second)}))["tests"]
-    assert {("allowed", "/new/a.webp"), ("blocked", "/about")} <= {tuple(it.split()) for it in tests.splitlines()}
+    for report in (first, second):
+        tests = editing.fields_of(client.get("/editor/", {"from": editing.id_of(report)}))["tests"].splitlines()
+        assert sorted(it.split() for it in tests if "/" in it) == [["allowed", "/new/a.webp"], ["blocked", "/about"]]
 
 
 def test_narrowing_a_rule_opens_no_cart_unasked(client, web):

@@ -68,12 +68,11 @@ def tested_pages(saved: Saved) -> TestedPages:
     return TestedPages(_pages_of(passing), _pages_of(blocking), _pages_of(allowing), draft.known_mark)
 
 
-def allowing_tests(saved: Saved) -> str:
-    """Return a draft's `allowed` tests. An audit hands on only the `blocked` ones, as hidden pages."""
+def runnable_tests(saved: Saved) -> str:
+    """Return a draft's tests, in a form that means the same in another draft."""
     if not isinstance(draft := saved.evidence, Draft):
         return ""
-    tests = tests_in(tests_to_keep(draft.tests, draft.crawlers))
-    return format_tests(test for test in tests if test.verdict is Verdict.ALLOWED and not test.problem)
+    return format_tests(test for test in tests_in(tests_to_keep(draft.tests, draft.crawlers)) if not test.problem)
 
 
 def _pages_of(tests: Iterable[JudgedTest]) -> HiddenPages:

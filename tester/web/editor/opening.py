@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from tester.engine.errors import Refusal
-from tester.jobs.draft.hiding import allowing_tests
+from tester.jobs.draft.hiding import runnable_tests
 from tester.jobs.draft.opening import corrected_request, freeing_request, request_from
 from tester.jobs.draft.request import CHANGE_VERDICT, DraftRequest
 from tester.jobs.draft.suite import joined_tests
@@ -42,11 +42,14 @@ def with_source(request: DraftRequest, source_id: str, visitor: Visitor) -> Draf
 
 
 def with_tests_of(request: DraftRequest, draft_id: str, visitor: Visitor) -> DraftRequest:
-    """Add the `allowed` tests of the site's last published draft, if that still opens."""
+    """Add the tests of the site's last published draft, if that still opens."""
     try:
-        return replace(request, tests=joined_tests([request.tests, runner.excerpt(draft_id, visitor, allowing_tests)]))
+        published = runner.excerpt(draft_id, visitor, runnable_tests)
     except Refusal:
         return request
+    present = {tuple(line.split()) for line in request.tests.splitlines()}
+    missing = (line for line in published.splitlines() if tuple(line.split()) not in present)
+    return replace(request, tests=joined_tests([request.tests, *missing]))
 
 
 def open_on(request: DraftRequest, link: Mapping[str, str]) -> EditorForm:

@@ -304,3 +304,9 @@ def test_a_correction_that_opens_one_type_of_picture_asks_about_the_others(clien
     assert decide(opened, photo.replace(".jpg", ".png"), "Googlebot-Image").verdict == "allowed"
     second = run_again(client, shop, first, editing.draft_of(client, send_answers(client, first)).decode())
     assert "pictures-blocked" in values(second, "data-problem")
+
+
+def test_letting_image_search_in_counts_pictures_and_no_pages(client, web):
+    open_shop(web, "User-agent: *\nDisallow: /cart\n" + NO_IMAGE_SEARCH, {"/sitemap.xml": sitemap(PHOTOS)})
+    weighing = text(send_answers(client, audit(client), "No. Let Googlebot-Image in"), "[data-weighing]")
+    assert "opens 7 pictures of your sitemap, and closes none" in weighing

@@ -157,9 +157,13 @@ def weigh_edit(old: RobotsFile, new: RobotsFile, known: KnownUrls, budget: Budge
             continue
         if searchers := [name for name in names if name in engines]:
             flips = wanted.among(change, changed, [range(len(known.wanted))])
-            opened.update(map(known.wanted.__getitem__, flips.opened))
-            lost = {known.wanted[at]: line for at, line in flips.closed.items()}
             is_for_images = searchers == [IMAGE_SEARCH.token]
+            gained = set(map(known.wanted.__getitem__, flips.opened))
+            # To count the pages that only image search gains would make an owner fear for the private ones.
+            opened.update(
+                {*filter(is_picture, gained), *gained.intersection(known.pictures)} if is_for_images else gained
+            )
+            lost = {known.wanted[at]: line for at, line in flips.closed.items()}
             closings.append((searchers, _without_unseen_pages(lost, new, known, budget) if is_for_images else lost))
         fetches = [crawling[name] for name in names if name in crawling]
         closed = crawled.among(change, changed, [it.places for it in fetches]).closed if fetches else {}

@@ -146,7 +146,9 @@ def test_a_correction_says_which_crawler_it_leaves_without_the_photos_that_it_op
     open_shop(web, GENERAL + NO_IMAGE_SEARCH, {"/": page(HOME), "/sitemap.xml": sitemap(PHOTOS)})
     first = audit(client)
     assert "Googlebot-Image is still kept from 2 of these URLs" in text(first, ".remedy")
-    assert "7 pictures of your sitemap will stay blocked for Googlebot-Image: " in text(first, ".remedy")
+    assert "7 pictures of your sitemap will stay blocked for Googlebot-Image, and some for bingbot: " in text(
+        first, ".remedy"
+    )
     editor = send_answers(client, first, "No. Let Googlebot-Image in", "Yes. Open the pictures")
     assert "7 pictures of your sitemap, and closes none" in text(editor, "[data-weighing]")
 
@@ -309,4 +311,4 @@ def test_a_correction_that_opens_one_type_of_picture_asks_about_the_others(clien
 def test_letting_image_search_in_counts_pictures_and_no_pages(client, web):
     open_shop(web, "User-agent: *\nDisallow: /cart\n" + NO_IMAGE_SEARCH, {"/sitemap.xml": sitemap(PHOTOS)})
     weighing = text(send_answers(client, audit(client), "No. Let Googlebot-Image in"), "[data-weighing]")
-    assert "opens 7 pictures of your sitemap, and closes none" in weighing
+    assert ("7 pictures of your sitemap" in weighing, "page of" in weighing or "pages" in weighing) == (True, False)

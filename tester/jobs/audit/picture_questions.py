@@ -1,5 +1,6 @@
 """The questions about pictures, and about the other files that the home page needs."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
@@ -91,10 +92,12 @@ def _about_folder(corrector: Corrector, folder: str, paths: list[str]) -> Asked:
     hint = f"We saw only the home page’s: {name_paths(paths)}. Others stay blocked unless you open them here."
     kept_from = blocked_pictures(robots, [path for path in paths if path in in_sitemap], budget)
     if blocked := list(kept_from):
-        kept_from_all = [it.token for it in IMAGE_CRAWLERS if all(it in rules for rules in kept_from.values())]
-        whom = name_crawlers(kept_from_all) or " or ".join(it.token for it in IMAGE_CRAWLERS)
+        counts = Counter(crawler.token for rules in kept_from.values() for crawler in rules)
+        from_all = [name for name, count in counts.items() if count == len(blocked)]
+        from_some = [f"some for {name}" for name in counts if name not in from_all]
+        whom = ", and ".join([f"for {name_crawlers(from_all)}", *from_some] if from_all else from_some)
         hint = (
-            f"Unless you open them here, {counted(len(blocked), 'picture')} of your sitemap will stay blocked for "
+            f"Unless you open them here, {counted(len(blocked), 'picture')} of your sitemap will stay blocked "
             f"{whom}: {name_paths(blocked)}."
         )
     is_partly_open = newly_fetched(corrector.start, robots, paths, budget)

@@ -95,6 +95,11 @@ def other_pictures(path: str, photo_types: tuple[str, ...] = _USUAL_PHOTO_TYPES)
     return [f"{file.rpartition('/')[0]}/any-other-picture{it}{mark}{query}" for it in types]
 
 
+def other_photos(paths: Iterable[str]) -> list[str]:
+    """Make up the pictures that must open for the folder of these to count as open, in every type of photo."""
+    return list(dict.fromkeys(other for path in paths for other in other_pictures(path, PHOTO_TYPES)))
+
+
 def stable_place(path: str) -> StablePlace | None:
     """Return the narrowest such pattern, or None if it would have to open pages too."""
     if found := _BUILDERS_OWN.match(path):

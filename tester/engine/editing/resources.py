@@ -7,7 +7,7 @@ from os.path import commonprefix, splitext
 from tester.engine.assets import (
     PHOTO_TYPES,
     StablePlace,
-    other_pictures,
+    other_photos,
     picture_folder,
     stable_place,
     start_of_pictures,
@@ -79,8 +79,7 @@ def free_pictures(robots: RobotsFile, crawlers: Sequence[Crawler], paths: Sequen
     layout, folder = Layout(robots), picture_folder(paths[0])
     wanted, shared = {}, start_of_pictures(folder, paths)
     types = dict.fromkeys([*PHOTO_TYPES, *(splitext(path.partition("?")[0])[1] for path in paths)])  # noqa: PTH122
-    others = list(dict.fromkeys(other for path in paths for other in other_pictures(path, PHOTO_TYPES)))
-    for rule, rules in blocked_by_rule(robots, crawlers, others, budget):
+    for rule, rules in blocked_by_rule(robots, crawlers, other_photos(paths), budget):
         if rule.line not in layout.injected:
             start = shared if "." in rule.pieces[0] else max(shared, rule.pieces[0], key=len)
             wanted[rule, rules] = [StablePlace(start, f"*{it}", holds_images=True) for it in types]

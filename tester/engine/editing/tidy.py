@@ -38,8 +38,7 @@ def tidy(robots: RobotsFile, budget: Budget) -> Proposal:
         exceptions = set(_exceptions_to_star(layout.robots.google, budget))
         if not (removed := _removable(layout, exceptions, budget)):
             break
-        title = f"Remove {counted(len(removed), 'needless rule')}"
-        steps.append(Offer("tidy:rules", title, True, tuple(sorted(removed))))
+        steps.append(_removal_step(removed))
         caveats += _mistake_caveats(layout.robots.google, removed)
         caveats += _closed_site_caveats(layout.robots.google, removed)
         layout = Layout(robots.with_data(apply_edits(layout.robots.data, _removals(layout, removed))))
@@ -59,8 +58,11 @@ def remove_needless(robots: RobotsFile, lines: Collection[int], budget: Budget) 
     kept = {*range(len(robots.all_lines) + 1)}.difference(lines).union(_exceptions_to_star(robots.google, budget))
     if not (removed := _removable(layout, kept, budget)):
         raise NoEdit(notice("already-tidy"))
-    offer = Offer("tidy:rules", f"Remove {counted(len(removed), 'needless rule')}", True)
-    return confirm(robots, layout.edited(_removals(layout, removed)), offer, budget, scopes=[])
+    return confirm(robots, layout.edited(_removals(layout, removed)), _removal_step(removed), budget, scopes=[])
+
+
+def _removal_step(removed: set[int]) -> Offer:
+    return Offer("tidy:rules", f"Remove {counted(len(removed), 'needless rule')}", True, tuple(sorted(removed)))
 
 
 def _merge_step(layout: Layout, edits: list[Edit]) -> Offer:

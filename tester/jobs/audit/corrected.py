@@ -19,7 +19,7 @@ from tester.engine.platforms.recognition import platform_of
 from tester.engine.urls import normalise
 from tester.jobs.audit.blocks import is_block
 from tester.jobs.audit.correctable import blocked_pages
-from tester.jobs.audit.correction_questions import apply_answers, questions_for
+from tester.jobs.audit.correction_questions import apply_answers, bare_questions, questions_for
 from tester.jobs.audit.corrections import Correction, Corrector
 from tester.jobs.audit.evidence import Audit, HiddenPages
 from tester.jobs.audit.examination import Examination
@@ -176,7 +176,7 @@ def pages_to_hide(saved: Saved, *answers: str) -> HiddenPages:
         return {}
     corrector = Corrector(exam, exam.main, saved.budget)
     corrector.make_sure_corrections()
-    paths = {path for it in questions_for(corrector) for path in it.pages_chosen(HIDE, answers)}
+    paths = {path for it in bare_questions(corrector) for path in it.pages_chosen(HIDE, answers)}
     blocked = (it for it in exam.blocked if it.path in paths and it.origin in corrector.needs.origins)
     return joined(*({it.path: list(it.crawlers)} for it in blocked))
 

@@ -1,7 +1,7 @@
 """What only the owner knows. A question changes nothing until it is answered."""
 
 from collections.abc import Callable, Collection, Iterator
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 
 from msgspec.structs import replace
@@ -39,7 +39,16 @@ _OTHER_GOOGLE_CRAWLERS = [KNOWN[name] for name in ("googlebot-news", "storebot-g
 
 
 def questions_for(corrector: Corrector) -> Iterator[OwnerQuestion]:
-    return (_explained(corrector, asked) for asked in islice(_ask(corrector), MAX_QUESTIONS))
+    return (_explained(corrector, asked) for asked in _first_asked(corrector))
+
+
+def bare_questions(corrector: Corrector) -> list[OwnerQuestion]:
+    """Return the questions without the effects of repairs, which take a comparison each and which no answer needs."""
+    return [asked.question for asked in _first_asked(corrector)]
+
+
+def _first_asked(corrector: Corrector) -> Iterator[Asked]:
+    return islice(_ask(corrector), MAX_QUESTIONS)
 
 
 def _explained(corrector: Corrector, asked: Asked) -> OwnerQuestion:
@@ -53,7 +62,7 @@ def _explained(corrector: Corrector, asked: Asked) -> OwnerQuestion:
 def apply_answers(corrector: Corrector, answers: Collection[str]) -> None:
     """Make the edits whose keys are given. The questions are put anew after each, since an edit moves lines."""
     left = set(answers)
-    for question in [asked.question for asked in islice(_ask(corrector), MAX_QUESTIONS)]:
+    for question in bare_questions(corrector):
         if any(choice.key in left for choices in question.for_each.values() for choice in choices):
             left -= {choice.key for choice in question.choices}
             paths = question.pages_chosen(SHOW, answers)
@@ -61,7 +70,7 @@ def apply_answers(corrector: Corrector, answers: Collection[str]) -> None:
             if paths and (opening := corrector.attempt(way)):
                 corrector.take(opening, Correction(opening.title, "You chose this."))
     while left:
-        edits = (edit for asked in islice(_ask(corrector), MAX_QUESTIONS) for edit in asked.edits.items())
+        edits = (edit for asked in _first_asked(corrector) for edit in asked.edits.items())
         key, proposal = next((edit for edit in edits if edit[0] in left), ("", None))
         if proposal is None:
             return
@@ -86,6 +95,7 @@ def _ask(corrector: Corrector) -> Iterator[Asked]:
 def _about_pages(corrector: Corrector, rule: Rule, paths: list[str]) -> Asked:
     arguments = corrector.robots, MAJOR_SEARCH, paths, corrector.budget
     remove, text = partial(remove_rules, *arguments), quoted(rule.text)
+    open_only = cache(partial(allow_exactly, *arguments))
     they, them, are = ("they", "them", "are") if paths[1:] else ("it", "it", "is")
     if paths == ["/"]:
         asked = f"{text} blocks the home page. Should it be found in search?"
@@ -101,12 +111,12 @@ def _about_pages(corrector: Corrector, rule: Rule, paths: list[str]) -> Asked:
         )
         unchanged = f"Not decided. Leave {them} blocked for now"
         question = OwnerQuestion(asked, unchanged, [] if "/" in paths else [hide], paths=paths, hint=hint)
-        if 1 < len(paths) <= _MOST_EXCEPTIONS and corrector.attempt(partial(allow_exactly, *arguments)):
+        if 1 < len(paths) <= _MOST_EXCEPTIONS and corrector.attempt(open_only):
             question = replace(question, for_each={path: _choices_for(path) for path in paths if path != "/"})
     ways: dict[str, Callable[[], Proposal]] = {}
     if len(paths) <= _MOST_EXCEPTIONS:
         pages = f"these {counted(len(paths), 'page')}" if paths[1:] else "this page"
-        ways[f"Open only {pages}{_variants_left(rule, paths)}"] = partial(allow_exactly, *arguments)
+        ways[f"Open only {pages}{_variants_left(rule, paths)}"] = open_only
     ways[REMOVAL] = remove
     return with_choices(corrector, rule.pattern, question, ways)
 

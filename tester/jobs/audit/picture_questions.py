@@ -7,12 +7,13 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from tester.engine.assets import PHOTO_TYPES, other_pictures, picture_folder
+from tester.engine.assets import other_photos, picture_folder
 from tester.engine.crawlers.crawler import Crawler
 from tester.engine.crawlers.names import IMAGE_SEARCH, MAJOR_SEARCH, name_crawlers
 from tester.engine.editing.blocking_rules import remove_rules
 from tester.engine.editing.proposal import Proposal
 from tester.engine.editing.resources import blocked_by_rule, free_pictures, free_resources, other_engines
+from tester.engine.matching.patterns import Rule
 from tester.engine.phrases import counted, shortened
 from tester.engine.urls import normalise
 from tester.jobs.audit.correctable import is_singled_out
@@ -92,13 +93,9 @@ def _about_folder(corrector: Corrector, folder: str, paths: list[str]) -> Asked:
     hint = f"We saw only the home page’s: {name_paths(paths)}. Others stay blocked unless you open them here."
     kept_from = blocked_pictures(robots, [path for path in paths if path in in_sitemap], budget)
     if blocked := list(kept_from):
-        counts = Counter(crawler.token for rules in kept_from.values() for crawler in rules)
-        from_all = [name for name, count in counts.items() if count == len(blocked)]
-        from_some = [f"some for {name}" for name in counts if name not in from_all]
-        whom = ", and ".join([f"for {name_crawlers(from_all)}", *from_some] if from_all else from_some)
         hint = (
             f"Unless you open them here, {counted(len(blocked), 'picture')} of your sitemap will stay blocked "
-            f"{whom}: {name_paths(blocked)}."
+            f"{_for_whom(kept_from)}: {name_paths(blocked)}."
         )
     is_partly_open = newly_fetched(corrector.start, robots, paths, budget)
     unchanged = "No. Open no more than the corrections below do" if is_partly_open else "No. Leave them as they are"
@@ -111,6 +108,8 @@ def _about_folder(corrector: Corrector, folder: str, paths: list[str]) -> Asked:
     ways = {f"Yes. {opening.title}": opening}
     if removal := _removal_for_pictures(corrector, engines, paths):
         ways[REMOVAL.format(title=removal.title)] = removal
+    shut = name_crawlers([it.token for it in IMAGE_CRAWLERS if it not in crawlers])
+    unless = f". They stay closed to {shut}, unless you let it in too" if shut else ""
     choices, edits = [], {}
     elsewhere = [path for path in in_sitemap if picture_folder(path) != folder]
     for label, edit in ways.items():
@@ -118,8 +117,6 @@ def _about_folder(corrector: Corrector, folder: str, paths: list[str]) -> Asked:
         still_blocked = blocked_pictures(edited, blocked, budget)
         left = [path for path, rules in still_blocked.items() if not rules.keys().isdisjoint(crawlers)]
         but = f", but for {name_paths(left)}, which a narrower rule blocks" if left else ""
-        shut = name_crawlers([it.token for it in IMAGE_CRAWLERS if it not in crawlers])
-        unless = f". They stay closed to {shut}, unless you let it in too" if shut else ""
         opened = newly_fetched(robots, edited, elsewhere, budget) | exposed_pictures(robots, edited, budget)
         too = f". This also opens the pictures in {name_paths(sorted(by_folder(opened)))}" if opened else ""
         choices.append(Choice(fingerprint(folder, edit.key), label + but + unless + too))
@@ -127,10 +124,18 @@ def _about_folder(corrector: Corrector, folder: str, paths: list[str]) -> Asked:
     return Asked(replace(question, choices=choices), edits)
 
 
+def _for_whom(kept_from: dict[str, dict[Crawler, Rule]]) -> str:
+    """As in "for Googlebot-Image, and some for bingbot"."""
+    counts = Counter(crawler.token for rules in kept_from.values() for crawler in rules)
+    from_all = [name for name, count in counts.items() if count == len(kept_from)]
+    from_some = [f"some for {name}" for name in counts if name not in from_all]
+    return ", and ".join([f"for {name_crawlers(from_all)}", *from_some] if from_all else from_some)
+
+
 def _removal_for_pictures(corrector: Corrector, crawlers: list[Crawler], paths: list[str]) -> Proposal | None:
     """Offer to remove the rules that close a folder, unless they are the platform's, or guard something else too."""
     # A rule that names one picture is likely meant, so only those that catch its neighbours go.
-    others = list(dict.fromkeys(it for path in paths for it in other_pictures(path, PHOTO_TYPES)))
+    others = other_photos(paths)
     removal = corrector.attempt(partial(remove_rules, corrector.robots, crawlers, others, corrector.budget))
     if not (removal and corrector.keeps_defaults(removal)):
         return None
